@@ -1,0 +1,38 @@
+PYTHON ?= python3
+CHAPTERS ?= $(wildcard chapters/*.ipynb)
+BIN := .venv/bin
+READY := .venv/.ready
+
+# Notebooks must start the kernel in .venv, whatever else is installed.
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+export JUPYTER_PREFER_ENV_PATH := 1
+
+.PHONY: book test lint lab refresh clean
+
+book: $(READY)
+	$(BIN)/jupyter-book build --warningiserror .
+
+test: $(READY)
+	$(BIN)/pytest
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+lab: $(READY)
+	$(BIN)/jupyter trust $(CHAPTERS)
+	$(BIN)/jupyter lab $(LAB_FLAGS) chapters/00_introduction.ipynb
+
+refresh: $(READY)
+	$(BIN)/jupyter nbconvert --execute --inplace --coalesce-streams \
+		--ExecutePreprocessor.record_timing=False $(CHAPTERS)
+
+clean:
+	rm -rf _build
+
+$(READY): requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --requirement requirements.txt
+	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	touch $@
