@@ -1,0 +1,21 @@
+"""Generalized linear models, small enough to read. Start with families, likelihood and solvers."""
+
+from glmlib.errors import ConvergenceError, InvalidDataError, NoMLEError, RankDeficientError
+from glmlib.families import Family, NegativeBinomial
+from glmlib.gda import GDA
+from glmlib.glm import GLM
+from glmlib.likelihood import Likelihood
+from glmlib.softmax import SoftmaxRegression
+
+__all__ = [
+    "GDA",
+    "GLM",
+    "ConvergenceError",
+    "Family",
+    "InvalidDataError",
+    "Likelihood",
+    "NegativeBinomial",
+    "NoMLEError",
+    "RankDeficientError",
+    "SoftmaxRegression",
+]

@@ -1,0 +1,229 @@
+"""Exponential families: the densities b(y)·exp(yη − a(η)).
+
+A weight w, which is one over the dispersion, turns the exponent into w·(yη − a(η)).
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from scipy.special import expit, gammaln, logit, xlogy
+
+from glmlib import shortcuts
+from glmlib.arrays import Array, Pointwise
+from glmlib.shortcuts import Shortcut
+from glmlib.special import above_tangent, log_choose, log_sum_exp, softmax, softplus, stirling_gap
+
+Pairwise = Callable[[Array, Any], Array]
+
+
+@dataclass(frozen=True)
+class Support:
+    """The values that y can take. Its mean lies strictly between `low` and `high`."""
+
+    description: str
+    contains: Callable[[Array], Any]
+    low: float = -np.inf
+    high: float = np.inf
+
+
+REALS = Support("a real number", np.isfinite)
+POSITIVE = Support("a positive number", lambda y: y > 0, low=0)
+COUNTS = Support("a count (0, 1, 2, …)", lambda y: (y >= 0) & (y == np.floor(y)), low=0)
+BINARY = Support("0 or 1", lambda y: (y == 0) | (y == 1), low=0, high=1)
+PROPORTIONS = Support("a proportion from 0 to 1", lambda y: (y >= 0) & (y <= 1), low=0, high=1)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Family:
+    """Everything that a model needs to know about the distribution of y."""
+
+    name: str
+    support: Support
+    log_base: Pairwise  # log b, of y and w
+    log_partition: Pointwise  # a(η)
+    mean: Pointwise  # a'(η)
+    variance: Pointwise  # a''(η)
+    third_cumulant: Pointwise  # a'''(η), for the Hessian under a link that is not canonical
+    natural: Pointwise  # η(μ), the inverse of a'
+    # Reports use log density = ceiling − w·deviance/2, whose parts keep their digits for huge y.
+    ceiling: Pairwise  # the highest log density that any η gives y, of y and w
+    deviance: Pairwise  # twice the shortfall from it, of y and η
+    link: str  # the default
+    shortcuts: Mapping[str, Shortcut] = field(default_factory=dict)  # by link
+    estimates_dispersion: bool = False
+
+    def log_density(self, y: Array, eta: Array, weight: Array | float = 1.0) -> Array:
+        return self.log_base(y, weight) + weight * self.exponent(y, eta)
+
+    def exponent(self, y: Array, eta: Array) -> Array:
+        """ηᵀy − a(η): the part of the log density that depends on η."""
+        partition = self.log_partition(eta)
+        product = y * eta
+        return (product.sum(axis=-1) if np.ndim(eta) > np.ndim(partition) else product) - partition
+
+    def __repr__(self) -> str:
+        return f"Family({self.name!r})"
+
+
+gaussian = Family(
+    "gaussian",
+    REALS,
+    log_base=lambda y, w: -w * y**2 / 2 - np.log(2 * np.pi / w) / 2,
+    log_partition=lambda eta: eta**2 / 2,
+    mean=lambda eta: eta,
+    variance=np.ones_like,
+    third_cumulant=np.zeros_like,
+    natural=lambda mean: mean,
+    ceiling=lambda y, w: -np.log(2 * np.pi / w) / 2,
+    deviance=lambda y, eta: (y - eta) ** 2,
+    link="identity",
+    shortcuts={"identity": shortcuts.canonical},
+    estimates_dispersion=True,
+)
+
+# y is the proportion of successes in w trials.
+binomial = Family(
+    "binomial",
+    PROPORTIONS,
+    log_base=lambda y, w: log_choose(w, w * y),
+    log_partition=softplus,
+    mean=expit,
+    variance=lambda eta: expit(eta) * expit(-eta),
+    third_cumulant=lambda eta: -expit(eta) * expit(-eta) * np.tanh(eta / 2),
+    natural=logit,
+    ceiling=lambda y, w: stirling_gap(w) - stirling_gap(w * y) - stirling_gap(w * (1 - y)),
+    deviance=lambda y, eta: (
+        2 * (y * softplus(-eta) + xlogy(y, y) + (1 - y) * softplus(eta) + xlogy(1 - y, 1 - y))
+    ),
+    link="logit",
+    shortcuts={
+        "logit": shortcuts.canonical,
+        "probit": shortcuts.probit_log_odds,
+        "cloglog": shortcuts.cloglog_log_odds,
+        "log": shortcuts.log_link_log_odds,
+    },
+)
+
+bernoulli = replace(binomial, name="bernoulli", support=BINARY)
+
+poisson = Family(
+    "poisson",
+    COUNTS,
+    log_base=lambda y, w: -w * gammaln(y + 1),
+    log_partition=np.exp,
+    mean=np.exp,
+    variance=np.exp,
+    third_cumulant=np.exp,
+    natural=np.log,
+    ceiling=lambda y, w: -w * stirling_gap(y),
+    deviance=lambda y, eta: (
+        2 * np.where(y == 0, np.exp(eta), y * above_tangent(eta - np.log(np.maximum(y, 1))))
+    ),
+    link="log",
+    shortcuts={"log": shortcuts.canonical},
+)
+
+# w is the shape, so w = 1 gives the exponential distribution.
+gamma = Family(
+    "gamma",
+    POSITIVE,
+    log_base=lambda y, w: w * np.log(w * y) - np.log(y) - gammaln(w),
+    log_partition=lambda eta: -np.log(-eta),
+    mean=lambda eta: -1 / eta,
+    variance=lambda eta: 1 / eta**2,
+    third_cumulant=lambda eta: -2 / eta**3,
+    natural=lambda mean: -1 / mean,
+    ceiling=lambda y, w: np.log(w / y) - stirling_gap(w),
+    deviance=lambda y, eta: 2 * above_tangent(np.log(-y * eta)),
+    link="inverse",
+    estimates_dispersion=True,
+)
+
+inverse_gaussian = Family(
+    "inverse_gaussian",
+    POSITIVE,
+    log_base=lambda y, w: -w / (2 * y) - np.log(2 * np.pi * y**3 / w) / 2,
+    log_partition=lambda eta: -np.sqrt(-2 * eta),
+    mean=lambda eta: (-2 * eta) ** -0.5,
+    variance=lambda eta: (-2 * eta) ** -1.5,
+    third_cumulant=lambda eta: 3 * (-2 * eta) ** -2.5,
+    natural=lambda mean: -1 / (2 * mean**2),
+    ceiling=lambda y, w: -np.log(2 * np.pi * y**3 / w) / 2,
+    deviance=lambda y, eta: (y * np.sqrt(-2 * eta) - 1) ** 2 / y,
+    link="inverse_squared",
+    estimates_dispersion=True,
+)
+
+
+class NegativeBinomial(Family):
+    """Counts with variance μ + μ²/shape: more spread out than Poisson counts."""
+
+    shape: float
+
+    def __init__(self, shape: float) -> None:
+        if not 0 < shape < np.inf:
+            raise ValueError(f"shape must be a positive number, not {shape!r}.")
+        r = shape
+
+        def mean(eta: Array) -> Array:
+            return -r * np.exp(eta) / np.expm1(eta)
+
+        def natural(mean: Array) -> Array:
+            return -np.log1p(r / mean)
+
+        def deviance(y: Array, eta: Array) -> Array:
+            best = natural(np.maximum(y, 1))  # multiplied by 0 where y is 0
+            return 2 * (y * (best - eta) + r * (np.log1p(mean(eta) / r) - np.log1p(y / r)))
+
+        super().__init__(
+            "negative_binomial",
+            COUNTS,
+            log_base=lambda y, w: w * log_choose(y + r - 1, y),
+            log_partition=lambda eta: r * np.log1p(mean(eta) / r),
+            mean=mean,
+            variance=lambda eta: -mean(eta) / np.expm1(eta),
+            third_cumulant=lambda eta: mean(eta) * (1 + np.exp(eta)) / np.expm1(eta) ** 2,
+            natural=natural,
+            ceiling=lambda y, w: (
+                w * (stirling_gap(y + r) - stirling_gap(y) - stirling_gap(r) - np.log1p(y / r))
+            ),
+            deviance=deviance,
+            link="log",
+            shortcuts={"log": lambda s: shortcuts.log_probability(s - np.log(r))},
+        )
+        object.__setattr__(self, "shape", shape)
+
+    def __repr__(self) -> str:
+        return f"NegativeBinomial(shape={self.shape!r})"
+
+    def __reduce__(self) -> tuple[type, tuple[float]]:
+        return type(self), (self.shape,)  # pickle can't store the functions themselves
+
+
+def _label_covariance(eta: Array) -> Array:
+    """diag(p) − ppᵀ. Its rows sum to 0, which gives the diagonal without computing 1 − p."""
+    p = softmax(eta)
+    diagonal = np.eye(p.shape[-1])
+    products = p[..., :, None] * p[..., None, :] * (1 - diagonal)
+    return products.sum(axis=-1, keepdims=True) * diagonal - products
+
+
+# y is a one-hot row, and η has a score for each class. Only the canonical link applies.
+categorical = Family(
+    "categorical",
+    PROPORTIONS,
+    log_base=lambda y, w: np.zeros(np.shape(y)[:-1]),
+    log_partition=log_sum_exp,
+    mean=softmax,
+    variance=_label_covariance,
+    third_cumulant=NotImplemented,
+    natural=np.log,
+    ceiling=lambda y, w: w * xlogy(y, y).sum(axis=-1),
+    deviance=lambda y, eta: 2 * ((xlogy(y, y) - y * eta).sum(axis=-1) + log_sum_exp(eta)),
+    link="softmax",
+    shortcuts={"softmax": shortcuts.canonical},
+)
+
+FAMILIES = {f.name: f for f in (gaussian, bernoulli, binomial, poisson, gamma, inverse_gaussian)}

@@ -1,0 +1,188 @@
+"""Turn what the caller passed into checked float64 arrays, or say what is wrong with it."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glmlib.arrays import Array, Matrix, Vector
+from glmlib.errors import InvalidDataError
+
+
+@dataclass(frozen=True)
+class Data:
+    """The rows of positive weight. Each model reads y in its own way."""
+
+    X: Matrix
+    y: NDArray[Any]
+    weights: Vector
+    offset: Vector
+    names: list[Any] | None  # a data frame's column names
+    rows: NDArray[np.intp]  # where each row stood in the caller's arrays
+
+    @property
+    def columns(self) -> list[str]:
+        """How messages refer to the columns."""
+        return _column_labels(self.names, self.X.shape[1])
+
+    def numeric_y(self) -> Vector:
+        return _finite(_numbers(self.y, "y", self.rows), ["y"], self.rows)
+
+    def classes(self) -> tuple[NDArray[Any], NDArray[np.intp]]:
+        """The labels in sort order, and each row's place among them."""
+        if self.y.dtype.kind == "f":
+            self.numeric_y()
+        elif self.y.dtype == object:
+            for row, label in zip(self.rows, self.y, strict=True):
+                if _is_missing(label):
+                    raise InvalidDataError(f"y is missing in row {row}. Drop that row.")
+        try:
+            return np.unique(self.y, return_inverse=True)
+        except TypeError:
+            raise InvalidDataError("y mixes text and numbers. Use one kind of label.") from None
+
+
+def training_data(X: Any, y: Any, weights: Any = None, offset: Any = None) -> Data:
+    names, table = column_names(X), _table(X)
+    n = len(table)
+    y = _one_per_row(y, "y", n)
+    weights = np.ones(n) if weights is None else numbers_per_row(weights, "sample_weight", n)
+    if (weights < 0).any():
+        row = np.argmax(weights < 0)
+        raise InvalidDataError(
+            f"sample_weight is {weights[row]:g} in row {row}. Weights must be 0 or more."
+        )
+    rows = np.flatnonzero(weights)
+    if not len(rows):
+        cause = "Every sample_weight is 0" if n else "X has no rows"
+        raise InvalidDataError(f"{cause}, so there is nothing to fit. Pass at least one row.")
+    kept = slice(None) if len(rows) == n else rows
+    offset = np.zeros(n) if offset is None else _one_per_row(offset, "offset", n)
+    offset = _finite(_numbers(offset[kept], "offset", rows), ["offset"], rows)
+    return Data(_features(table[kept], names, rows), y[kept], weights[kept], offset, names, rows)
+
+
+def new_rows(X: Any, names: list[Any] | None, width: int) -> Matrix:
+    """X for prediction, with its columns in the order that they had at the fit."""
+    given, table = column_names(X), _table(X)
+    if names is not None and given is not None and given != names:
+        missing = [f'"{name}" is missing' for name in names if name not in given]
+        extra = [f'"{name}" is new' for name in given if name not in names]
+        if missing or extra:
+            raise InvalidDataError(
+                f"X has other columns than the model was fitted to: {listed(missing + extra)}. "
+                "Pass the same columns, in any order."
+            )
+        table = table[:, [given.index(name) for name in names]]
+    if table.shape[1] != width:
+        raise InvalidDataError(
+            f"X has {table.shape[1]} column(s), but the model was fitted to {width}. "
+            "Pass the same columns; a single row goes in double brackets, as [[1, 2]]."
+        )
+    return _features(table, names, np.arange(len(table)))
+
+
+def numbers_per_row(values: Any, name: str, n: int) -> Vector:
+    rows = np.arange(n)
+    return _finite(_numbers(_one_per_row(values, name, n), name, rows), [name], rows)
+
+
+def column_names(X: Any) -> list[Any] | None:
+    if not hasattr(X, "columns"):
+        return None
+    names = list(X.columns)
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise InvalidDataError(f'X has {count} columns called "{name}". Rename or drop one.')
+    return names
+
+
+def listed(items: Iterable[str], most: int = 8) -> str:
+    """Join as in a sentence: "a, b and c"."""
+    words = list(items)
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def _column_labels(names: list[Any] | None, width: int) -> list[str]:
+    return [f"column {j}" for j in range(width)] if names is None else [f'"{n}"' for n in names]
+
+
+def _array(values: Any, name: str) -> NDArray[Any]:
+    if hasattr(values, "toarray"):
+        raise InvalidDataError(f"{name} is a sparse matrix. Pass {name}.toarray().")
+    if np.ma.is_masked(values):
+        row = np.argwhere(values.mask)[0, 0]
+        raise InvalidDataError(f"{name} is masked in row {row}. Drop that row or fill it in.")
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise InvalidDataError(f"The rows of {name} differ in length. Fill them out.") from None
+    # NumPy turns every entry of a list into text if one is text, which would hide the culprit.
+    if array.dtype.kind == "U" and not isinstance(values, np.ndarray):
+        entries = np.asarray(values, dtype=object)
+        return array if all(isinstance(entry, str) for entry in entries.flat) else entries
+    return array
+
+
+def _table(X: Any) -> NDArray[Any]:
+    table = _array(X, "X")
+    if table.ndim not in (1, 2):
+        raise InvalidDataError(f"X has shape {table.shape}. Pass a table of rows and columns.")
+    return table[:, None] if table.ndim == 1 else table
+
+
+def _one_per_row(values: Any, name: str, n: int) -> NDArray[Any]:
+    array = _array(values, name)
+    if array.shape not in ((n,), (n, 1)):
+        raise InvalidDataError(
+            f"X has {n} rows, but {name} has shape {array.shape}. Pass one value for each row."
+        )
+    return array.reshape(n)
+
+
+def _features(table: NDArray[Any], names: list[Any] | None, rows: NDArray[np.intp]) -> Matrix:
+    labels = _column_labels(names, table.shape[1])
+    if table.dtype.kind not in "biuf":
+        columns = [_numbers(c, label, rows) for c, label in zip(table.T, labels, strict=True)]
+        table = np.array(columns).reshape(table.shape[::-1]).T
+    return _finite(table.astype(float, copy=False), labels, rows)
+
+
+def _numbers(column: NDArray[Any], name: str, rows: NDArray[np.intp]) -> Vector:
+    if column.dtype.kind in "biuf":
+        return column.astype(float, copy=False)
+    numbers = np.empty(len(column))
+    for place, entry in enumerate(column):
+        is_number = hasattr(entry, "__float__") and not isinstance(entry, _NOT_REAL_NUMBERS)
+        if not is_number and not _is_missing(entry):
+            raise InvalidDataError(
+                f"{name} holds {str(entry)!r} in row {rows[place]}, which is not a real number. "
+                "Convert it to numbers, or to a column of 0s and 1s for each category."
+            )
+        numbers[place] = float(entry) if is_number else np.nan
+    return numbers
+
+
+_NOT_REAL_NUMBERS = (str, bytes, np.complexfloating, np.datetime64, np.timedelta64)
+
+
+def _is_missing(entry: Any) -> bool:
+    """Whether the entry is None, pandas' NA, or NaN (which differs from itself)."""
+    return entry is None or type(entry).__name__ == "NAType" or bool(entry != entry)
+
+
+def _finite(values: Array, names: list[str], rows: NDArray[np.intp]) -> Array:
+    finite = np.isfinite(values)
+    if not finite.all():
+        row, column = np.argwhere(~finite.reshape(len(values), -1))[0]
+        value = values.reshape(len(values), -1)[row, column]
+        raise InvalidDataError(
+            f"{names[column]} is {'missing (NaN)' if np.isnan(value) else 'infinite'} "
+            f"in row {rows[row]}. Drop that row or fill it in."
+        )
+    return values

@@ -1,0 +1,107 @@
+"""Ways to climb a likelihood. Each yields θ at the start and after every step, without end."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.linalg import cho_solve
+
+from glmlib.arrays import Matrix, Vector
+from glmlib.likelihood import Likelihood
+from glmlib.linalg import solve_positive, triangle
+
+
+class Objective(Protocol):
+    """A function to maximise."""
+
+    def value(self, theta: Vector) -> float: ...
+    def gradient(self, theta: Vector) -> Vector: ...
+    def hessian(self, theta: Vector) -> Matrix: ...
+    def information(self, theta: Vector) -> Matrix: ...
+
+
+def gradient_ascent(objective: Objective, start: ArrayLike, rate: float) -> Iterator[Vector]:
+    """Yield θ, θ + α∇ℓ(θ), and so on."""
+    theta = np.array(start, dtype=float)
+    while True:
+        yield theta
+        theta = theta + rate * objective.gradient(theta)
+
+
+def minibatch_ascent(
+    likelihood: Likelihood, start: ArrayLike, rate: float, size: int, seed: int = 0
+) -> Iterator[Vector]:
+    """Step along the gradient of `size` rows at a time, shuffling the rows before each pass."""
+    theta, random = np.array(start, dtype=float), np.random.default_rng(seed)
+    while True:
+        order = random.permutation(len(likelihood))
+        for first in range(0, len(order), size):
+            yield theta
+            theta = theta + rate * likelihood.rows(order[first : first + size]).gradient(theta)
+
+
+def stochastic_ascent(
+    likelihood: Likelihood, start: ArrayLike, rate: float, seed: int = 0
+) -> Iterator[Vector]:
+    """Step along the gradient of one row at a time."""
+    return minibatch_ascent(likelihood, start, rate, size=1, seed=seed)
+
+
+def adaptive_ascent(objective: Objective, start: ArrayLike) -> Iterator[Vector]:
+    """Gradient ascent that sets α to one over the curvature met during the last step."""
+    theta = np.array(start, dtype=float)
+    gradient, rate = objective.gradient(theta), 1.0
+    while True:
+        yield theta
+        step = halved(objective, theta, rate * gradient)
+        theta, before = theta + step, gradient
+        gradient = objective.gradient(theta)
+        fall = step @ (before - gradient)
+        rate = float(step @ step / fall) if fall > 0 else 2 * rate
+
+
+def newton(objective: Objective, start: ArrayLike, halving: bool = True) -> Iterator[Vector]:
+    """Yield θ, θ − H⁻¹∇ℓ(θ), and so on. Raises LinAlgError where ℓ does not curve down."""
+    theta = np.array(start, dtype=float)
+    while True:
+        yield theta
+        step = solve_positive(-objective.hessian(theta), objective.gradient(theta))
+        theta = theta + (halved(objective, theta, step) if halving else step)
+
+
+def fisher_scoring(objective: Objective, start: ArrayLike) -> Iterator[Vector]:
+    """Newton's method with −H replaced by its mean, which always curves the right way."""
+    theta = np.array(start, dtype=float)
+    while True:
+        yield theta
+        step = solve_positive(objective.information(theta), objective.gradient(theta))
+        theta = theta + halved(objective, theta, step)
+
+
+def least_squares(X: Matrix, y: Vector, R: Matrix | None = None) -> Iterator[Vector]:
+    """Yield the θ that minimises ‖y − Xθ‖², then versions with less and less rounding error.
+
+    With X = QR, the normal equations are RᵀRθ = Xᵀy, so XᵀX is never formed.
+    """
+    R = triangle(X) if R is None else R
+    theta = np.zeros(X.shape[1])
+    while True:
+        theta = theta + cho_solve((R, False), X.T @ (y - X @ theta))
+        yield theta
+
+
+def halved(objective: Objective, theta: Vector, step: Vector) -> Vector:
+    """Halve the step until it no longer goes downhill."""
+    value = objective.value(theta)
+    floor = value - 1e-13 * abs(value)  # a smaller fall is rounding error
+    with np.errstate(all="ignore"):  # a step that overflows gives NaN, and is halved too
+        while not floor <= objective.value(theta + step) < np.inf and step.any():
+            step = np.nan_to_num(step) / 2
+    return step
+
+
+def path(iterates: Iterator[Vector], steps: int) -> Matrix:
+    """The start and the next `steps` iterates, one in each row."""
+    return np.array(list(islice(iterates, steps + 1)))

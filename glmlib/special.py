@@ -1,0 +1,39 @@
+"""Small differences of large numbers, arranged so that the large numbers never appear."""
+
+import numpy as np
+from scipy.special import gammaln, xlogy
+
+from glmlib.arrays import Array
+
+
+def softplus(z: Array) -> Array:
+    """log(1 + exp(z)), with the larger term taken outside the logarithm."""
+    return np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z)))
+
+
+def log_sum_exp(z: Array) -> Array:
+    """log Σ exp(z) along the last axis, with the largest term taken outside the logarithm."""
+    top = np.max(z, axis=-1)
+    return top + np.log(np.exp(z - top[..., None]).sum(axis=-1))
+
+
+def softmax(z: Array) -> Array:
+    """exp(z) / Σ exp(z) along the last axis. Shifting z changes nothing, and prevents overflow."""
+    powers = np.exp(z - np.max(z, axis=-1, keepdims=True))
+    return powers / powers.sum(axis=-1, keepdims=True)
+
+
+def above_tangent(u: Array) -> Array:
+    """exp(u) − 1 − u: the height of the exponential above its tangent at 0."""
+    return np.expm1(u) - u
+
+
+def stirling_gap(n: Array | float) -> Array:
+    """log n! − (n log n − n). From 1,000 on, Stirling's series is exact to rounding."""
+    large = np.maximum(n, 1000)
+    series = np.log(2 * np.pi * large) / 2 + (1 / 12 - (1 / large) ** 2 / 360) / large
+    return np.where(n < 1000, gammaln(n + 1) - xlogy(n, n) + n, series)
+
+
+def log_choose(n: Array, k: Array) -> Array:
+    return gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)
