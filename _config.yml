@@ -1,0 +1,25 @@
+title: Why GLMs Work
+author: the authors of Why GLMs Work
+copyright: "2027"
+only_build_toc_files: false # include_patterns does this, and also keeps Sphinx out of hidden folders
+
+execute:
+  execute_notebooks: force # the site shows what ran in this build, never a stored output
+  timeout: 300
+  stderr_output: error
+
+html:
+  use_multitoc_numbering: false
+
+sphinx:
+  extra_extensions: [glmbook.site, sphinx-mathjax-offline]
+  config:
+    include_patterns: ["chapters/*.ipynb"]
+    nb_execution_raise_on_error: true
+    nb_execution_show_tb: true
+    nb_render_markdown_format: myst
+    nb_code_prompt_show: show code
+    nb_code_prompt_hide: hide code
+    nb_ipywidgets_js: {}
+    myst_heading_anchors: 3
+    html_show_copyright: false

@@ -1,0 +1,125 @@
+"""Join pieces of LaTeX as a typesetter would, with brackets only where they are needed."""
+
+import re
+from dataclasses import dataclass
+from enum import IntEnum
+
+
+class Grip(IntEnum):
+    """How tightly a piece holds together."""
+
+    SUM = 0
+    NEGATIVE = 1
+    PRODUCT = 2
+    FRACTION = 3
+    POWER = 4
+    ATOM = 5
+
+
+@dataclass(frozen=True)
+class Text:
+    latex: str
+    grip: Grip = Grip.ATOM
+    open_ended: bool = False  # like Σ or log x, it would swallow a factor written after it
+    magnitude: "Text | None" = None  # what follows the minus sign of a NEGATIVE
+    breaks: tuple[str, ...] = ()  # a SUM, cut where a line may wrap
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        return self.breaks or (self.latex,)
+
+    @property
+    def is_tall(self) -> bool:
+        return bool(re.search(r"\\(frac|sum|prod|int|begin)(?![a-z])", self.latex))
+
+    @property
+    def length(self) -> int:
+        """Roughly how many characters a reader sees."""
+        visible = re.sub(r"\\(left|right|frac|big[lr]|,)|[{}^_ ]", "", self.latex)
+        return len(re.sub(r"\\[a-zA-Z]+", "x", visible))
+
+
+def bracket(text: Text) -> Text:
+    if text.is_tall:
+        return Text(rf"\left({text.latex}\right)")
+    return Text(rf"\bigl({text.latex}\bigr)" if "(" in text.latex else f"({text.latex})")
+
+
+def held(text: Text, grip: Grip) -> Text:
+    """The text, in brackets unless it holds together at least this tightly."""
+    return text if text.grip >= grip else bracket(text)
+
+
+def closed(text: Text, grip: Grip) -> Text:
+    """Like `held`, where something is about to be written on its right."""
+    return bracket(text) if text.open_ended else held(text, grip)
+
+
+def plus(left: Text, right: Text, sign: str = "+") -> Text:
+    tail = f"{sign} {held(right, Grip.PRODUCT).latex}"
+    return Text(f"{left.latex} {tail}", Grip.SUM, breaks=(*left.parts, tail))
+
+
+def minus(left: Text, right: Text) -> Text:
+    return plus(left, right, "-")
+
+
+def negative(text: Text) -> Text:
+    inner = held(text, Grip.PRODUCT)
+    return Text(f"-{inner.latex}", Grip.NEGATIVE, inner.open_ended, magnitude=text)
+
+
+def times(left: Text, right: Text) -> Text:
+    if left.magnitude:
+        return negative(times(left.magnitude, right))
+    left, right = closed(left, Grip.PRODUCT), held(right, Grip.PRODUCT)
+    # Side by side, 2 3 would read as 23, and 2 ½ as two and a half.
+    after_number = left.latex[-1].isdigit()
+    dotted = right.latex[0].isdigit() or (
+        right.latex.startswith(r"\frac") and (after_number or left.grip == Grip.FRACTION)
+    )
+    spaced = not (after_number or right.open_ended or right.latex.startswith(("(", r"\left")))
+    joint = r" \cdot " if dotted else r"\, " if spaced else " "
+    return Text(left.latex + joint + right.latex, Grip.PRODUCT, right.open_ended)
+
+
+def over(top: Text, bottom: Text) -> Text:
+    if top.magnitude:
+        return negative(over(top.magnitude, bottom))
+    return Text(rf"\frac{{{top.latex}}}{{{bottom.latex}}}", Grip.FRACTION)
+
+
+def power(base: Text, exponent: Text) -> Text:
+    return Text(f"{closed(base, Grip.ATOM).latex}^{{{exponent.latex}}}", Grip.POWER)
+
+
+def transposed(text: Text) -> Text:
+    return power(text, Text(r"\top"))
+
+
+def subscripted(base: str, *indices: Text) -> Text:
+    joint = "" if all(index.length == 1 for index in indices) else ","
+    base = f"{{{base}}}" if "_" in base else base
+    return Text(f"{base}_{{{joint.join(index.latex + ' ' for index in indices).strip()}}}")
+
+
+def operator(symbol: str, operand: Text) -> Text:
+    """Σ, ∇ or d/dx, which acts on the whole product to its right."""
+    return Text(f"{symbol} {held(operand, Grip.PRODUCT).latex}", Grip.PRODUCT, open_ended=True)
+
+
+def exponential(exponent: Text) -> Text:
+    if exponent.is_tall or exponent.length > 16:
+        return Text(rf"\exp{_snug(bracket(exponent))}", Grip.FRACTION)
+    return power(Text("e"), exponent)
+
+
+def logarithm(argument: Text) -> Text:
+    if argument.grip >= Grip.FRACTION or argument.latex.startswith((r"\sum", r"\prod", r"\int")):
+        return operator(r"\log", argument)
+    return Text(rf"\log{_snug(bracket(argument))}", Grip.FRACTION)
+
+
+def _snug(brackets: Text) -> str:
+    """TeX leaves a gap between a function's name and a growing bracket."""
+    return (r"\!" if brackets.latex.startswith(r"\left") else "") + brackets.latex

@@ -1,0 +1,175 @@
+"""The notation of the book, as SymPy objects: vectors of any length, sums over rows, gradients.
+
+These objects only record what was written. `glmbook.proof` gives them their meaning.
+"""
+
+from typing import Any
+
+import sympy as sp
+from sympy.core.kind import NumberKind
+from sympy.core.symbol import Str
+
+
+class Inert:
+    """SymPy calls `doit` whenever matrices are combined; these objects must stay as written."""
+
+    def doit(self, **hints: Any) -> Any:
+        return self
+
+
+class Scalar(Inert, sp.Expr):
+    is_commutative = True
+    kind = NumberKind
+
+
+def size(name: str) -> sp.Symbol:
+    """A number of rows, features or classes."""
+    return sp.Symbol(name, integer=True, positive=True)
+
+
+def index(name: str, last: sp.Expr | int) -> sp.Idx:
+    """An index that runs from 1 to `last`."""
+    return sp.Idx(name, (1, last))
+
+
+def scalars(name: str, **assumptions: bool) -> sp.IndexedBase:
+    """Real numbers y[1], y[2], and so on."""
+    return sp.IndexedBase(name, real=True, **assumptions)
+
+
+def vector(name: str, length: sp.Expr | int) -> sp.MatrixSymbol:
+    """A column of real numbers."""
+    return sp.MatrixSymbol(name, length, 1)
+
+
+class Covariance(sp.MatrixSymbol):
+    """A symmetric, positive definite matrix."""
+
+    def _eval_transpose(self) -> "Covariance":
+        return self
+
+
+def covariance(name: str, side: sp.Expr | int) -> Covariance:
+    return Covariance(name, side, side)
+
+
+class Member(Inert, sp.MatrixExpr):
+    """One of a numbered family of vectors. Its args are the name, the length and the number."""
+
+    @property
+    def shape(self) -> tuple[sp.Expr, sp.Expr]:
+        return self.args[1], sp.S.One
+
+
+class Vectors:
+    """Columns x[1], x[2], and so on, all of one length."""
+
+    def __init__(self, name: str, length: sp.Expr | int) -> None:
+        self.name, self.length = Str(name), length
+
+    def __getitem__(self, number: sp.Expr | int) -> Member:
+        return Member(self.name, self.length, number)
+
+
+vectors = Vectors
+
+
+class Dot(Scalar):
+    """uᵀv, as a scalar."""
+
+    is_real = True
+
+    def __new__(cls, u: sp.MatrixExpr, v: sp.MatrixExpr) -> "Dot":
+        if u.shape != v.shape or u.shape[1] != 1:
+            raise sp.ShapeError(f"dot needs two columns of one length, not {u.shape}, {v.shape}.")
+        return super().__new__(cls, sp.sympify(u), sp.sympify(v))
+
+
+dot = Dot
+
+
+class MatrixSum(Inert, sp.MatrixExpr):
+    """A sum of vectors or matrices. Its args are the term and the index."""
+
+    @property
+    def shape(self) -> tuple[sp.Expr, sp.Expr]:
+        return self.args[0].shape
+
+
+def total(term: sp.Expr, over: sp.Idx) -> sp.Expr:
+    """The sum of a scalar, a vector or a matrix over the whole range of an index."""
+    return MatrixSum(term, over) if isinstance(term, sp.MatrixExpr) else sp.Sum(term, over)
+
+
+def product(factor: sp.Expr, over: sp.Idx) -> sp.Expr:
+    return sp.Product(factor, (over, over.lower, over.upper))
+
+
+def partial(expression: sp.Expr, *variables: Any) -> sp.Derivative:
+    """`sp.Derivative`, written with ∂."""
+    return sp.Derivative(expression, *variables)
+
+
+class Gradient(Inert, sp.MatrixExpr):
+    """The derivatives of a scalar by the entries of a vector or matrix, in the same shape."""
+
+    @property
+    def shape(self) -> tuple[sp.Expr, sp.Expr]:
+        return self.args[1].shape
+
+
+class Hessian(Inert, sp.MatrixExpr):
+    """The second derivatives of a scalar by the entries of a vector."""
+
+    @property
+    def shape(self) -> tuple[sp.Expr, sp.Expr]:
+        return self.args[1].rows, self.args[1].rows
+
+
+gradient, hessian = Gradient, Hessian
+
+
+class Named(Inert):
+    """A name that is shown, for a body that is proved. Calling it replaces its arguments.
+
+    In the template, #1, #2 and so on mark the places of the arguments.
+    """
+
+    args: tuple[Any, ...]
+    template = property(lambda self: self.args[0].name)
+    parameters = property(lambda self: tuple(self.args[1]))
+    arguments = property(lambda self: tuple(self.args[2]))
+    body = property(lambda self: self.args[3])
+    written_body = property(lambda self: [part.name for part in self.args[4]])
+
+    def __call__(self, *arguments: Any) -> Any:
+        if len(arguments) != len(self.parameters):
+            raise TypeError(f"{self.template} takes {len(self.parameters)} argument(s).")
+        return type(self)(*self.args[:2], sp.Tuple(*arguments), *self.args[3:])
+
+
+class NamedScalar(Named, Scalar):
+    pass
+
+
+class NamedMatrix(Named, sp.MatrixExpr):
+    @property
+    def shape(self) -> tuple[sp.Expr, sp.Expr]:
+        return self.body.shape
+
+
+def named(template: str, parameters: tuple[Any, ...], body: Any, parts: tuple[str, ...]) -> Any:
+    body, arguments = sp.sympify(body), sp.Tuple(*parameters)
+    kind: Any = NamedMatrix if isinstance(body, sp.MatrixExpr) else NamedScalar
+    return kind(Str(template), arguments, arguments, body, sp.Tuple(*map(Str, parts)))
+
+
+def prime(function: Any, order: int = 1) -> NamedScalar:
+    """f′, f″ and so on, of a definition or an undefined SymPy function of one argument."""
+    if isinstance(function, Named):
+        (variable,), name = function.parameters, function.template.removesuffix("(#1)")
+    else:
+        variable, name = sp.Symbol("t", real=True), sp.latex(sp.Symbol(function.name))
+    marks = "'" * order if order < 4 else f"^{{({order})}}"
+    body = sp.Derivative(function(variable), (variable, order))
+    return named(f"{name}{marks}(#1)", (variable,), body, ())

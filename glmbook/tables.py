@@ -1,0 +1,40 @@
+"""Numbers on the page: shown to a fixed precision, so that every machine shows the same."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from IPython.display import Markdown
+
+
+def number(value: Any, form: str = ".3f") -> str:
+    """A number, a vector or a matrix, in a format such as ".3f". Text and integers are kept."""
+    if isinstance(value, str):
+        return value
+    if np.ndim(value):
+        joint = "; " if np.ndim(value) > 1 else ", "
+        return "(" + joint.join(number(part, form).strip("()") for part in value) + ")"
+    text = f"{value:,}" if isinstance(value, int | np.integer) else format(float(value), "z" + form)
+    text = text.replace("inf", "∞").replace("nan", "NaN")
+    mantissa, _, exponent = text.partition("e")
+    if exponent:
+        text = f"{mantissa} × 10{str(int(exponent)).translate(_SUPERSCRIPTS)}".replace(" ", "\xa0")
+    return text.replace("-", "−")
+
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def table(
+    headings: Sequence[str], rows: Iterable[Iterable[Any]], form: str | Sequence[str] = ".3f"
+) -> Markdown:
+    """A table with one format for its numbers, or one for each column. Text is Markdown."""
+    forms = [form] * len(headings) if isinstance(form, str) else form
+    values = [list(row) for row in rows]
+    is_text = [all(isinstance(v, str) for v in column) for column in zip(*values, strict=True)]
+    lines = [
+        headings,
+        [":--" if text else "--:" for text in is_text],
+        *([number(v, f) for v, f in zip(row, forms, strict=True)] for row in values),
+    ]
+    return Markdown("\n".join("| " + " | ".join(line) + " |" for line in lines))
