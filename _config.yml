@@ -8,9 +8,6 @@ execute:
   timeout: 300
   stderr_output: error
 
-html:
-  use_multitoc_numbering: false
-
 sphinx:
   extra_extensions: [glmbook.site, sphinx-mathjax-offline]
   config:

@@ -38,10 +38,10 @@ def compare(
                 function(point),
             )
             gap = np.abs(proved - coded) if np.shape(proved) == np.shape(coded) else np.inf
-            if not np.max(gap) <= 1e-10 * np.abs(proved).max():
+            if not np.all(gap <= 1e-10 * np.abs(proved)):
                 raise AssertionError(f"{name} at {point}: SymPy has {proved}, glmlib has {coded}.")
             rows.append(["" if place else number(point, "g"), name, proved, coded])
-    return table([label, "quantity", "SymPy", "glmlib"], rows, ".5g")
+    return table([label, "quantity", "SymPy", "glmlib"], rows, ".4g")
 
 
 @contextmanager

@@ -29,7 +29,6 @@ _STYLE: dict[Any, Any] = {
     "legend.frameon": False,
     "lines.linewidth": 2,
     "lines.markersize": 5.5,
-    "mathtext.fontset": "stixsans",
     **{f"{axis}tick.color": GREY for axis in "xy"},
     **dict.fromkeys(["text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor"], INK),
 }

@@ -78,7 +78,8 @@ def times(left: Text, right: Text) -> Text:
     dotted = right.latex[0].isdigit() or (
         right.latex.startswith(r"\frac") and (after_number or left.grip == Grip.FRACTION)
     )
-    spaced = not (after_number or right.open_ended or right.latex.startswith(("(", r"\left")))
+    snug_left = after_number or left.latex.endswith(r"^{\top}")
+    spaced = not (snug_left or right.open_ended or right.latex.startswith(("(", r"\left")))
     joint = r" \cdot " if dotted else r"\, " if spaced else " "
     return Text(left.latex + joint + right.latex, Grip.PRODUCT, right.open_ended)
 
@@ -104,8 +105,14 @@ def subscripted(base: str, *indices: Text) -> Text:
 
 
 def operator(symbol: str, operand: Text) -> Text:
-    """Σ, ∇ or d/dx, which acts on the whole product to its right."""
+    """Σ or log, which acts on the whole product to its right."""
     return Text(f"{symbol} {held(operand, Grip.PRODUCT).latex}", Grip.PRODUCT, open_ended=True)
+
+
+def derivative(symbol: str, operand: Text) -> Text:
+    """∇ or d/dx. A reader could take it to act on the first factor alone, so a product is held."""
+    is_one_piece = operand.latex.startswith((r"\log", r"\sum", r"\int"))
+    return operator(symbol, operand if is_one_piece else held(operand, Grip.FRACTION))
 
 
 def exponential(exponent: Text) -> Text:

@@ -42,11 +42,17 @@ def vector(name: str, length: sp.Expr | int) -> sp.MatrixSymbol:
     return sp.MatrixSymbol(name, length, 1)
 
 
-class Covariance(sp.MatrixSymbol):
+class Symmetric(sp.MatrixSymbol):
+    def _eval_transpose(self) -> "Symmetric":
+        return self
+
+
+class Covariance(Symmetric):
     """A symmetric, positive definite matrix."""
 
-    def _eval_transpose(self) -> "Covariance":
-        return self
+
+def symmetric(name: str, side: sp.Expr | int) -> Symmetric:
+    return Symmetric(name, side, side)
 
 
 def covariance(name: str, side: sp.Expr | int) -> Covariance:
@@ -135,6 +141,7 @@ class Named(Inert):
     In the template, #1, #2 and so on mark the places of the arguments.
     """
 
+    func: Any
     args: tuple[Any, ...]
     template = property(lambda self: self.args[0].name)
     parameters = property(lambda self: tuple(self.args[1]))
@@ -145,7 +152,7 @@ class Named(Inert):
     def __call__(self, *arguments: Any) -> Any:
         if len(arguments) != len(self.parameters):
             raise TypeError(f"{self.template} takes {len(self.parameters)} argument(s).")
-        return type(self)(*self.args[:2], sp.Tuple(*arguments), *self.args[3:])
+        return self.func(*self.args[:2], sp.Tuple(*arguments), *self.args[3:])
 
 
 class NamedScalar(Named, Scalar):

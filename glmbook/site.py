@@ -28,7 +28,16 @@ def depend_on_code(app: Sphinx, page: nodes.document) -> None:
                 app.env.note_dependency(str(file))
 
 
+def switch_off(app: Sphinx, extension: str) -> None:
+    """Jupyter Book has no setting for leaving out one of its default extensions."""
+    for listeners in list(app.events.listeners.values()):
+        for listener in list(listeners):
+            if getattr(listener.handler, "__module__", "").startswith(extension):
+                app.disconnect(listener.id)
+
+
 def setup(app: Sphinx) -> dict[str, Any]:
+    switch_off(app, "sphinx_thebe")  # it declares a constant twice: a script error on every page
     app.connect("doctree-read", describe_images)
     app.connect("doctree-read", depend_on_code)
     app.connect("builder-inited", lambda app: app.config.html_static_path.append(str(_STATIC)))

@@ -1,5 +1,6 @@
 """Numbers on the page: shown to a fixed precision, so that every machine shows the same."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -14,7 +15,10 @@ def number(value: Any, form: str = ".3f") -> str:
     if np.ndim(value):
         joint = "; " if np.ndim(value) > 1 else ", "
         return "(" + joint.join(number(part, form).strip("()") for part in value) + ")"
-    text = f"{value:,}" if isinstance(value, int | np.integer) else format(float(value), "z" + form)
+    if isinstance(value, int | np.integer):
+        text = f"{value:,}"
+    else:  # rounding twice keeps the last bit of a float from deciding a tie such as 0.125
+        text = format(float(f"{value:.11e}"), "z" + form)
     text = text.replace("inf", "∞").replace("nan", "NaN")
     mantissa, _, exponent = text.partition("e")
     if exponent:
@@ -31,10 +35,14 @@ def table(
     """A table with one format for its numbers, or one for each column. Text is Markdown."""
     forms = [form] * len(headings) if isinstance(form, str) else form
     values = [list(row) for row in rows]
-    is_text = [all(isinstance(v, str) for v in column) for column in zip(*values, strict=True)]
+    is_text = [all(map(_is_words, column)) for column in zip(*values, strict=True)]
     lines = [
         headings,
         [":--" if text else "--:" for text in is_text],
         *([number(v, f) for v, f in zip(row, forms, strict=True)] for row in values),
     ]
     return Markdown("\n".join("| " + " | ".join(line) + " |" for line in lines))
+
+
+def _is_words(cell: Any) -> bool:
+    return isinstance(cell, str) and not re.fullmatch(r"−?\d[\d.,]*(\s×.*)?", cell)

@@ -199,11 +199,11 @@ def _derivative(operand: Written, *variables: Written, d: str = "d") -> Text:
     bottom = Text(r"\, ".join(f"{d} {raised(typeset(v), count)}" for v, count in reversed(counts)))
     if operand.text.grip == Grip.ATOM and not operand.text.is_tall:
         return layout.over(Text(f"{top} {operand.text.latex}"), bottom)
-    return layout.operator(layout.over(Text(top), bottom).latex, operand.text)
+    return layout.derivative(layout.over(Text(top), bottom).latex, operand.text)
 
 
 def _nabla(superscript: str) -> Callable[..., Text]:
-    return lambda operand, variable: layout.operator(
+    return lambda operand, variable: layout.derivative(
         rf"\nabla{superscript}_{{{variable.text.latex}}}", operand.text
     )
 

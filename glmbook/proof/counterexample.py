@@ -11,7 +11,7 @@ from sympy.core.assumptions import check_assumptions
 from sympy.core.function import UndefinedFunction
 from sympy.printing.pretty.pretty_symbology import pretty_symbol
 
-from glmbook.notation import Covariance, Member
+from glmbook.notation import Covariance, Member, Symmetric
 from glmbook.proof.values import exact
 
 
@@ -62,7 +62,9 @@ class RandomPoint:
             return _Function(sp.Lambda(t, shape))
         if isinstance(key, sp.MatrixExpr):
             matrix = sp.ImmutableMatrix(*map(self.value_of, key.shape), lambda *_: self._number())
-            return matrix * matrix.T + sp.eye(matrix.rows) if type(key) is Covariance else matrix
+            if isinstance(key, Covariance):
+                return matrix * matrix.T + sp.eye(matrix.rows)
+            return matrix + matrix.T if isinstance(key, Symmetric) else matrix
         if isinstance(key, sp.Idx) and key.upper is not None:
             low, high = self.value_of(key.lower), self.value_of(key.upper)
             return sp.Integer(self.random.randint(low, high))

@@ -71,18 +71,21 @@ def _shape(expr: Any) -> str:
 
 
 def _is_proved(left: Any, right: Any, given: Mapping[Any, Any], thorough: bool) -> bool:
+    """By the normal form alone or, if `thorough`, with SymPy's slower simplifiers as well."""
     with suppress(BeyondScopeError):
-        return all(
+        if all(
             _vanishes(unfold(a, scope) - unfold(b, scope), _known_sums(given, scope), thorough)
             for scope in _cases(given)
             for a, b in _scalar_pairs(left, right)
-        )
-    if not thorough or left.has(Inert) or right.has(Inert):
+        ):
+            return True
+    # SymPy knows nothing of the book's notation, and would round floats.
+    if not thorough or left.has(Inert, sp.Float) or right.has(Inert, sp.Float):
         return False
     difference = sp.simplify((left - right).doit().expand())
-    return bool(difference.is_zero_matrix if isinstance(difference, sp.MatrixBase) else (
-        difference == 0 or isinstance(difference, sp.ZeroMatrix)
-    ))  # fmt: skip
+    if isinstance(difference, sp.MatrixBase):
+        return all(entry == 0 for entry in difference)
+    return difference == 0 or isinstance(difference, sp.ZeroMatrix)
 
 
 def _vanishes(difference: sp.Expr, known: dict[Any, Any], thorough: bool) -> bool:
@@ -93,10 +96,9 @@ def _vanishes(difference: sp.Expr, known: dict[Any, Any], thorough: bool) -> boo
     # SymPy sums and integrates over plain symbols better than over indices.
     indices = {idx: idx.label for idx in difference.atoms(sp.Idx) if idx.label.is_Dummy}
     worked_out = difference.xreplace(indices).doit()
-    with suppress(BeyondScopeError):
-        if is_zero(worked_out, known):
-            return True
-    return bool(sp.simplify(worked_out) == 0 or sp.simplify(worked_out.rewrite(sp.exp)) == 0)
+    return is_zero(worked_out, known) or any(
+        sp.simplify(form) == 0 for form in (worked_out, worked_out.rewrite(sp.exp))
+    )
 
 
 def _scalar_pairs(left: Any, right: Any) -> Iterator[tuple[sp.Expr, sp.Expr]]:

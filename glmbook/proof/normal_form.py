@@ -10,7 +10,7 @@ from typing import Any
 import sympy as sp
 
 from glmbook.notation import Scalar
-from glmbook.proof.unfold import BeyondScopeError, Unknown, bound_variable
+from glmbook.proof.unfold import Unknown, bound_variable
 from glmbook.proof.words import Word, words
 
 
@@ -73,11 +73,9 @@ def _cancels_termwise(expr: sp.Expr, extent: tuple[Any, ...], known: dict[Any, A
 
 def normal_form(expr: Any) -> Any:
     match expr:
-        case sp.Sum() | sp.Integral() | sp.Product():
+        case sp.Sum() | sp.Integral():
             *inner, (variable, low, high) = expr.limits
             body = expr.func(expr.function, *inner) if inner else expr.function
-            if isinstance(expr, sp.Product):
-                return _product(body, variable, low, high)
             return _total(body, variable, low, high, isinstance(expr, sp.Integral))
         case Total():
             return _total(*expr.args)
@@ -148,19 +146,10 @@ def _power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
     return _exp(exponent * _log(base)) if base != 0 else base**exponent
 
 
-def _product(body: sp.Expr, variable: Any, low: sp.Expr, high: sp.Expr) -> sp.Expr:
-    if low.is_Integer and high.is_Integer and low <= high:
-        return sp.Mul(*(normal_form(_renamed(body, variable, k)) for k in _range(low, high)))
-    body = sp.factor(normal_form(body))
-    if not body.is_positive:
-        raise BeyondScopeError
-    return _exp(_total(sp.log(body), variable, low, high, False))
-
-
 def _total(body: sp.Expr, variable: Any, low: sp.Expr, high: sp.Expr, continuous: Any) -> sp.Expr:
     """Split a sum into its terms, and take out of each whatever does not vary."""
     if not continuous and low.is_Integer and high.is_Integer and low <= high:
-        return sp.Add(*(normal_form(_renamed(body, variable, k)) for k in _range(low, high)))
+        return sp.Add(*(normal_form(_renamed(body, variable, k)) for k in sp.Range(low, high + 1)))
     index = bound_variable(sp.Dummy(), low, high, continuous)
     terms, measure = [], _measure(low, high, continuous)
     for term in sp.Add.make_args(_expanded(normal_form(_renamed(body, variable, index)))):
@@ -202,7 +191,3 @@ def _depth(expr: sp.Expr) -> int:
 
 def _measure(low: sp.Expr, high: sp.Expr, continuous: Any) -> sp.Expr:
     return high - low if continuous else high - low + 1
-
-
-def _range(low: sp.Integer, high: sp.Integer) -> list[sp.Integer]:
-    return list(sp.Range(low, high + 1))

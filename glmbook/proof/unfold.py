@@ -13,7 +13,7 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from glmbook.notation import Covariance, Dot, Gradient, Hessian, MatrixSum, Member, Named, Scalar
+from glmbook.notation import Symmetric, Dot, Gradient, Hessian, MatrixSum, Member, Named, Scalar
 from glmbook.proof.words import Volume, Word, flip, inverse, inverted, words
 
 # A scalar symbol maps to its unfolded value, and a matrix symbol to a product of `Factor`s.
@@ -76,7 +76,10 @@ def unfold(expr: Any, scope: Scope) -> Any:
             body = expr.func(expr.function, *inner) if inner else expr.function
             ends = unfold(limit[1], scope), unfold(limit[2], scope)
             bound = bound_variable(sp.Dummy(), *ends, isinstance(expr, sp.Integral))
-            return expr.func(unfold(body, {**scope, limit[0]: bound}), (bound, *ends))
+            term = unfold(body, {**scope, limit[0]: bound})
+            if isinstance(expr, sp.Product):  # so that the rules for sums serve products too
+                return sp.exp(sp.Sum(sp.log(term), (bound, *ends)))
+            return expr.func(term, (bound, *ends))
         case Volume() | sp.Determinant():
             return Volume(*_bare_square(Factor(expr.args[0], scope)))
         case Word():
@@ -236,7 +239,7 @@ def _between(
         raise BeyondScopeError
     result = unfold(function, scope)
     for direction in [u, v] if isinstance(derivative, Hessian) else [u * v.T]:
-        if isinstance(moving, Covariance):  # it can move only through symmetric matrices
+        if isinstance(moving, Symmetric):  # it can move only through symmetric matrices
             direction = (direction + direction.T) / 2
         changes = {word: _word_change(word, moving, direction) for word in result.atoms(Word)}
         result = _first_order(result, changes)

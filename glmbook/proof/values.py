@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
-from sympy.core.function import AppliedUndef
+from sympy.core.function import AppliedUndef, UndefinedFunction
 
-from glmbook.notation import Covariance, Dot, Gradient, Hessian, MatrixSum, Member, Named, Vectors
+from glmbook.notation import Symmetric, Dot, Gradient, Hessian, MatrixSum, Member, Named, Vectors
 
 # Gives the value of a symbol, an entry such as y[2] or x[2], or an unspecified function.
 Point = Callable[[Any], Any]
@@ -46,7 +46,7 @@ def exact(expr: Any, point: Point, scope: Mapping[Any, Any]) -> Any:
             function, variable = expr.args
             at = inner(variable)
             entries = sp.Matrix(*at.shape, lambda *_: sp.Dummy(real=True))
-            matrix = (entries + entries.T) / 2 if isinstance(variable, Covariance) else entries
+            matrix = (entries + entries.T) / 2 if isinstance(variable, Symmetric) else entries
             value = inner(function, {key(variable): matrix})
             slopes = entries.applyfunc(value.diff)
             slopes = slopes.jacobian(entries) if isinstance(expr, Hessian) else slopes
@@ -61,7 +61,7 @@ def exact(expr: Any, point: Point, scope: Mapping[Any, Any]) -> Any:
             body = expr.func(expr.function, *others) if others else expr.function
             low, high = inner(low), inner(high)
             continuous = isinstance(expr, sp.Integral)
-            if not continuous and (high - low).is_Integer and high >= low:
+            if not continuous and (high - low).is_Integer and high >= low - 1:
                 terms = (inner(body, {variable: low + k}) for k in range(high - low + 1))
                 return (sp.Add if isinstance(expr, sp.Sum) else sp.Mul)(*terms)
             bound = sp.Dummy(real=True) if continuous else sp.Dummy(integer=True)
@@ -91,6 +91,8 @@ def evaluate(expr: Any, values: Mapping[Any, Any]) -> Any:
             arrays.setdefault(symbol.length, np.asarray(np.shape(value)[1]))
 
     def point(symbol: Any) -> Any:
+        if isinstance(symbol, UndefinedFunction):
+            return values[symbol]
         family, numbers = symbol, list[Any]()
         if isinstance(symbol, sp.Indexed):
             family, numbers = symbol.base, symbol.indices

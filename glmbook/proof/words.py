@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import sympy as sp
 
-from glmbook.notation import Covariance, Scalar
+from glmbook.notation import Covariance, Scalar, Symmetric
 
 
 class Word(Scalar):
@@ -32,7 +32,7 @@ def flip(factor: sp.MatrixExpr) -> sp.MatrixExpr:
         return inverse(flip_all(inverted(factor)))
     if isinstance(factor, sp.Transpose):
         return factor.arg
-    return factor if isinstance(factor, Covariance) else sp.Transpose(factor)
+    return factor if isinstance(factor, Symmetric) else sp.Transpose(factor)
 
 
 def flip_all(factors: Sequence[sp.MatrixExpr]) -> list[sp.MatrixExpr]:

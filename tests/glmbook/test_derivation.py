@@ -51,6 +51,8 @@ TRUE = {
     "tanh": (sp.tanh(t / 2), 2 * g(t) - 1),
     "decimals": (0.5 * t + 0.25 * t, 3 * t / 4),
     "log of a product": (log(product(exp(y[i]) / sigma, i)), total(y[i], i) - n * log(sigma)),
+    "derivative of a product": (Derivative(log(product(exp(t * y[i]), i)), t), total(y[i], i)),
+    "factorial": (sp.Product(r, (r, 1, n)), sp.factorial(n)),
     "constant term": (total(g(y[i]) + g(-y[i]), i), n),
     "logistic gradient": (gradient(logistic, theta), total((y[i] - h) * x[i], i)),
     "logistic Hessian": (hessian(logistic, theta), -total(h * (1 - h) * x[i] * x[i].T, i)),
@@ -95,6 +97,7 @@ FALSE = {
     "by very little": (t + Rational(1, 10**70), t),
     "a rounded constant": (sp.pi, 3.14159265358979),
     "only for one row": (total(y[i], i) ** 2, total(y[i] ** 2, i)),
+    "only for positive terms": (log(product(y[i], i)), total(log(y[i]), i)),
     "forgotten n": (total(y[i] + 1, i), total(y[i], i) + 1),
     "only in one dimension": (dot(theta, mu) ** 2, dot(theta, theta) * dot(mu, mu)),
     "only if symmetric": (gradient(dot(mu, A * mu), mu), 2 * A * mu),
@@ -203,7 +206,7 @@ def test_source_that_gives_another_value_the_second_time_is_not_shown():
 
 def test_a_definition_shows_its_body():
     shown = definitions(h, (g, "sigmoid"))._repr_latex_()
-    assert r"h_{i} &:= g(\theta^{\top}\, x_{i})" in shown
+    assert r"h_{i} &:= g(\theta^{\top} x_{i})" in shown
     assert r"g(t) &:= \frac{1}{1 + e^{-t}}" in shown
 
 

@@ -21,7 +21,7 @@ a = sp.Function("a")
         (1 / (1 + sp.exp(-eta)), r"\frac{1}{1 + e^{-\eta}}"),
         (phi * (1 - phi), r"\phi (1 - \phi)"),
         (-sp.log(-eta), r"-\log(-\eta)"),
-        (dot(theta, x[i]), r"\theta^{\top}\, x_{i}"),
+        (dot(theta, x[i]), r"\theta^{\top} x_{i}"),
         (total(y[i] ** 2, i) / 2, r"\frac{1}{2} \sum_{i} y_{i}^{2}"),
         (total(y[i], i) ** 2, r"\left(\sum_{i} y_{i}\right)^{2}"),
         (sp.Derivative(a(eta), eta, 2), r"a''(\eta)"),
