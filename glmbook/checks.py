@@ -28,6 +28,7 @@ def compare(
     points: Iterable[Any],
     where: Mapping[Any, Any] | None = None,
     label: str = r"$\theta$",
+    form: str = ".4g",
 ) -> Markdown:
     """Tabulate each SymPy expression beside its glmlib function. Raise if they differ."""
     rows = []
@@ -41,7 +42,7 @@ def compare(
             if not np.all(gap <= 1e-10 * np.abs(proved)):
                 raise AssertionError(f"{name} at {point}: SymPy has {proved}, glmlib has {coded}.")
             rows.append(["" if place else number(point, "g"), name, proved, coded])
-    return table([label, "quantity", "SymPy", "glmlib"], rows, ".4g")
+    return table([label, "quantity", "SymPy", "glmlib"], rows, form)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """`derive` and `define`: mathematics that is proved, then shown as it was written."""
 
+import re
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -43,7 +44,7 @@ class Equations:
         # The styles are inline so that JupyterLab needs no style sheet.
         cells = [
             f'<div style="text-align:right">{display_math(line.left) if line.left else ""}</div>'
-            f'<div style="{_ROW}"><div>{" ".join(display_math("{}" + p) for p in line.parts)}</div>'
+            f'<div style="{_ROW}"><div>{_wrapping(line.parts)}</div>'
             f'<div class="glm-reason" style="{_REASON}">{as_html(line.reason)}</div></div>'
             for line in self.lines
         ]
@@ -87,11 +88,11 @@ def derive(
         Line("", _after_equals(text.parts), reason)
         for text, (_, reason) in zip(rest, steps, strict=True)
     ]
-    if first.length <= 10:
+    if first.length <= 10 and not re.search(r"\\(sum|prod)", first.latex):
         lines[0] = Line(first.latex, lines[0].parts, lines[0].reason)
     else:
         lines.insert(0, Line("", first.parts))
-    return Derivation(lines, conditions and f"for {conditions}", chain[-1])
+    return Derivation(lines, conditions and f"where {conditions}", chain[-1])
 
 
 def define(name: str, *parameters_and_body: Any) -> Any:
@@ -118,6 +119,11 @@ def definitions(*names: Named | tuple[Named, str]) -> Equations:
     return Equations(lines, "")
 
 
+def _wrapping(parts: Sequence[str]) -> str:
+    # The empty group makes TeX space a leading sign as it would in the middle of a line.
+    return "<wbr>".join(display_math("{}" + part) for part in parts)
+
+
 def _is_step(step: Any) -> bool:
     return isinstance(step, tuple) and len(step) == 2 and isinstance(step[1], str)
 
@@ -136,5 +142,7 @@ def _condition(key: Any, value: Any) -> str:
         return rf"{name} \in {sp.latex(value)}"
     low, high = (typeset(end).latex for end in (value.start, value.end))
     above, below = ("<" if is_open else r"\le" for is_open in (value.left_open, value.right_open))
+    if value.end.is_infinite and value.start.is_finite:
+        return " ".join([name, ">" if value.left_open else r"\ge", low])
     lower = "" if value.start.is_infinite else f"{low} {above} "
     return lower + name + ("" if value.end.is_infinite else f" {below} {high}")

@@ -1,7 +1,7 @@
 """Join pieces of LaTeX as a typesetter would, with brackets only where they are needed."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 
@@ -21,6 +21,7 @@ class Text:
     latex: str
     grip: Grip = Grip.ATOM
     open_ended: bool = False  # like Σ or log x, it would swallow a factor written after it
+    sealed: str = ""  # the LaTeX to use if a factor follows, where brackets help the eye
     magnitude: "Text | None" = None  # what follows the minus sign of a NEGATIVE
     breaks: tuple[str, ...] = ()  # a SUM, cut where a line may wrap
 
@@ -72,7 +73,8 @@ def negative(text: Text) -> Text:
 def times(left: Text, right: Text) -> Text:
     if left.magnitude:
         return negative(times(left.magnitude, right))
-    left, right = closed(left, Grip.PRODUCT), held(right, Grip.PRODUCT)
+    left = Text(left.sealed, Grip.PRODUCT) if left.sealed else closed(left, Grip.PRODUCT)
+    right = held(right, Grip.PRODUCT)
     # Side by side, 2 3 would read as 23, and 2 ½ as two and a half.
     after_number = left.latex[-1].isdigit()
     dotted = right.latex[0].isdigit() or (
@@ -81,7 +83,13 @@ def times(left: Text, right: Text) -> Text:
     snug_left = after_number or left.latex.endswith(r"^{\top}")
     spaced = not (snug_left or right.open_ended or right.latex.startswith(("(", r"\left")))
     joint = r" \cdot " if dotted else r"\, " if spaced else " "
-    return Text(left.latex + joint + right.latex, Grip.PRODUCT, right.open_ended)
+    sealed = right.sealed and left.latex + joint + right.sealed
+    return Text(left.latex + joint + right.latex, Grip.PRODUCT, right.open_ended, sealed)
+
+
+def dot(left: Text, right: Text) -> Text:
+    product = times(transposed(left), right)
+    return replace(product, sealed=bracket(product).latex)
 
 
 def over(top: Text, bottom: Text) -> Text:
@@ -116,7 +124,7 @@ def derivative(symbol: str, operand: Text) -> Text:
 
 
 def exponential(exponent: Text) -> Text:
-    if exponent.is_tall or exponent.length > 16:
+    if exponent.is_tall or exponent.length > (7 if exponent.grip == Grip.SUM else 16):
         return Text(rf"\exp{_snug(bracket(exponent))}", Grip.FRACTION)
     return power(Text("e"), exponent)
 

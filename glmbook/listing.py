@@ -1,5 +1,6 @@
 """Quote the library in a chapter, so that the code on the page is the code that runs."""
 
+import ast
 import inspect
 import textwrap
 from collections.abc import Callable
@@ -8,6 +9,13 @@ from typing import Any
 from IPython.display import Markdown
 
 
-def listing(*functions: Callable[..., Any]) -> Markdown:
-    sources = (textwrap.dedent(inspect.getsource(function)) for function in functions)
-    return Markdown("```python\n" + "\n\n".join(sources) + "```")
+def listing(function: Callable[..., Any]) -> Markdown:
+    """The function without its type annotations and docstring, which the prose replaces."""
+    source = textwrap.dedent(inspect.getsource(function))
+    (tree,) = ast.parse(source).body
+    assert isinstance(tree, ast.FunctionDef)
+    for argument in tree.args.args:
+        argument.annotation = None
+    first = tree.body[1 if ast.get_docstring(tree) else 0]
+    body = "\n".join(source.splitlines()[first.lineno - 1 :])
+    return Markdown(f"```python\ndef {tree.name}({ast.unparse(tree.args)}):\n{body}\n```")

@@ -12,9 +12,11 @@ def number(value: Any, form: str = ".3f") -> str:
     """A number, a vector or a matrix, in a format such as ".3f". Text and integers are kept."""
     if isinstance(value, str):
         return value
-    if np.ndim(value):
-        joint = "; " if np.ndim(value) > 1 else ", "
-        return "(" + joint.join(number(part, form).strip("()") for part in value) + ")"
+    if np.ndim(value) == 2:
+        rows = (" & ".join(_as_latex(number(entry, form)) for entry in row) for row in value)
+        return r"$\begin{pmatrix}" + r" \cr ".join(rows) + r"\end{pmatrix}$"
+    if np.ndim(value) == 1:
+        return "(" + ",\xa0".join(number(entry, form) for entry in value) + ")"
     if isinstance(value, int | np.integer):
         text = f"{value:,}"
     else:  # rounding twice keeps the last bit of a float from deciding a tie such as 0.125
@@ -27,6 +29,12 @@ def number(value: Any, form: str = ".3f") -> str:
 
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_BASELINE = {raised: plain for plain, raised in _SUPERSCRIPTS.items()}
+
+
+def _as_latex(text: str) -> str:
+    mantissa, _, exponent = text.replace("−", "-").partition("\xa0×\xa010")
+    return rf"{mantissa} \times 10^{{{exponent.translate(_BASELINE)}}}" if exponent else mantissa
 
 
 def table(

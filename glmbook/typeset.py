@@ -80,7 +80,9 @@ def rule_for(function: Any) -> Callable[..., Text] | None:
 
 
 def matrix(rows: list[list[Text]]) -> Text:
-    lines = r" \\[2pt] ".join(" & ".join(entry.latex for entry in row) for row in rows)
+    tall = any(entry.is_tall for row in rows for entry in row)
+    style, gap = (r"\displaystyle ", r" \\[8pt] ") if tall else ("", r" \\ ")
+    lines = gap.join(" & ".join(style + entry.latex for entry in row) for row in rows)
     return Text(rf"\begin{{pmatrix}} {lines} \end{{pmatrix}}")
 
 
@@ -141,7 +143,7 @@ def _named(name: notation.Named, *arguments: Written) -> Text:
 def _library_function(function: Any, arguments: Sequence[Written]) -> Text:
     blanks = {sp.Dummy(): argument.text.latex for argument in arguments}
     latex = sp.latex(function(*blanks, evaluate=False), symbol_names=blanks)
-    return Text(latex, Grip.FRACTION if re.match(r"\\(?!left|Gamma|delta)", latex) else Grip.ATOM)
+    return Text(latex, Grip.FRACTION if re.match(r"\\(?!left)", latex) else Grip.ATOM)
 
 
 def _root(argument: Written) -> Text:
@@ -216,10 +218,11 @@ _RULES: dict[Any, Callable[..., Text]] = {
     sp.Abs: lambda inside: Text(rf"\left\lvert {inside.text.latex} \right\rvert"),
     sp.Determinant: lambda square: Text(rf"\lvert {square.text.latex} \rvert"),
     sp.KroneckerDelta: lambda j, k, *_: layout.subscripted(r"\delta", j.text, k.text),
+    sp.gamma: lambda argument: Text(r"\Gamma" + _argument_list([argument])),
     sp.Integral: _integral,
     sp.Derivative: _derivative,
     notation.partial: lambda *arguments: _derivative(*arguments, d=r"\partial "),
-    notation.dot: lambda u, v: layout.times(layout.transposed(u.text), v.text),
+    notation.dot: lambda u, v: layout.dot(u.text, v.text),
     notation.gradient: _nabla(""),
     notation.hessian: _nabla("^2"),
     **dict.fromkeys([sp.Sum, notation.MatrixSum, notation.total], _big_operator(r"\sum")),

@@ -103,11 +103,14 @@ def _explanation(data: Data, gaining: NDArray[np.intp], used: NDArray[np.intp]) 
         rows = f"all {len(gaining)} rows" if len(gaining) > 1 else "the only row"
         cause = f"y is {shown(labels[0])} in {rows} where {names} is {values[0]:g}"
     else:
-        boundary = f"A threshold on {names}" if len(used) == 1 else f"A plane in {names}"
+        boundary = f"A threshold on {names}" if len(used) == 1 else f"A linear formula in {names}"
         cause = f"{boundary} separates values of y without a single mistake"
-    growth = "that coefficient grows" if len(used) == 1 else "those coefficients grow"
+    growth = "its coefficient grows" if len(used) == 1 else "their coefficients grow"
     drop = "the column" if len(used) == 1 else "one of the columns"
-    return f"{cause}, so the likelihood rises for ever as {growth}. Drop {drop}, or pass l2 > 0."
+    return (
+        f"{cause}, so the likelihood rises for ever as {growth} in size. "
+        f"Drop {drop}, or pass l2 > 0."
+    )
 
 
 def single_value(label: Any) -> str:

@@ -13,7 +13,7 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from glmbook.notation import Symmetric, Dot, Gradient, Hessian, MatrixSum, Member, Named, Scalar
+from glmbook.notation import Dot, Gradient, Hessian, MatrixSum, Member, Named, Scalar, Symmetric
 from glmbook.proof.words import Volume, Word, flip, inverse, inverted, words
 
 # A scalar symbol maps to its unfolded value, and a matrix symbol to a product of `Factor`s.

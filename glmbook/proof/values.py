@@ -7,7 +7,7 @@ import numpy as np
 import sympy as sp
 from sympy.core.function import AppliedUndef, UndefinedFunction
 
-from glmbook.notation import Symmetric, Dot, Gradient, Hessian, MatrixSum, Member, Named, Vectors
+from glmbook.notation import Dot, Gradient, Hessian, MatrixSum, Member, Named, Symmetric, Vectors
 
 # Gives the value of a symbol, an entry such as y[2] or x[2], or an unspecified function.
 Point = Callable[[Any], Any]
