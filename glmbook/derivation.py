@@ -10,7 +10,7 @@ import sympy as sp
 
 from glmbook.markup import as_html, as_latex, display_math
 from glmbook.notation import Named, named
-from glmbook.proof.equality import require_equal
+from glmbook.proof.equality import cancelled_divisors, require_equal
 from glmbook.source import CallSite
 from glmbook.typeset import typeset
 
@@ -79,7 +79,9 @@ def derive(
     values = [start, *(value for value, _ in steps)]
     chain = [sp.sympify(value, strict=True) for value in values]
     facts = {key: sp.sympify(value, strict=True) for key, value in (given or {}).items()}
-    conditions = ", ".join(f"${_condition(key, value)}$" for key, value in facts.items())
+    if not all(isinstance(line, sp.Expr | sp.MatrixBase) for line in chain):
+        raise TypeError("Each line must be an expression. derive supplies the equals signs.")
+    conditions = [_condition(key, value) for key, value in facts.items()]
     for number, (_, reason) in enumerate(steps, 1):
         require_equal(chain[number - 1], chain[number], facts, f'Step {number} ("{reason}")')
 
@@ -92,7 +94,9 @@ def derive(
         lines[0] = Line(first.latex, lines[0].parts, lines[0].reason)
     else:
         lines.insert(0, Line("", first.parts))
-    return Derivation(lines, conditions and f"where {conditions}", chain[-1])
+    conditions += [rf"{typeset(part).latex} \ne 0" for part in cancelled_divisors(chain, facts)]
+    listed = ", ".join(f"${condition}$" for condition in conditions)
+    return Derivation(lines, listed and f"where {listed}", chain[-1])
 
 
 def define(name: str, *parameters_and_body: Any) -> Any:

@@ -36,8 +36,14 @@ class Trial:
 class RandomPoint:
     """Draws each value when it is first needed, within its assumptions and what is given."""
 
-    def __init__(self, seed: int, given: Mapping[Any, Any], landmarks: list[sp.Rational]) -> None:
+    def __init__(self, seed: int, given: Mapping[Any, Any], sides: sp.Tuple) -> None:
         self.random, self.given = random.Random(seed), given
+        extents = [limit[1:] for each in sides.atoms(sp.Sum, sp.Product) for limit in each.limits]
+        extents += [matrix.shape for matrix in sides.atoms(sp.MatrixSymbol)]
+        self.sizes = sp.Tuple(*extents).free_symbols
+        # A step may go wrong only beyond some number that it mentions.
+        numbers = sorted(n for n in sides.atoms(sp.Rational) if 2 < abs(n) < 10**6)
+        landmarks = [sign * n for n in numbers for sign in (1, -1)]
         self.centres = [sp.S.Zero] if seed < 4 else [sp.S.Zero, *landmarks]
         self.values: dict[Any, Any] = {}
 
@@ -60,6 +66,8 @@ class RandomPoint:
             # Gentle tails, so that an integral of a positive function and others has a value.
             shape = sp.exp(a * t - t**2) if key(t).is_positive else a * t + b * sp.sin(t) + 1
             return _Function(sp.Lambda(t, shape))
+        if isinstance(key, sp.Indexed | Member) and key.args[-1].free_symbols:
+            raise ValueError("An infinite sum would need infinitely many values.")
         if isinstance(key, sp.MatrixExpr):
             matrix = sp.ImmutableMatrix(*map(self.value_of, key.shape), lambda *_: self._number())
             if isinstance(key, Covariance):
@@ -70,8 +78,10 @@ class RandomPoint:
             return sp.Integer(self.random.randint(low, high))
         domain = domain.xreplace({symbol: self(symbol) for symbol in domain.free_symbols})
         for attempt in range(300):
-            if key.is_integer:  # small, because it may be the number of terms in a sum
-                value = sp.Integer(self.random.choice([2, 3, -2, -3, 1, 0, -1, 4][: 4 + attempt]))
+            if key in self.sizes:
+                value = sp.Integer(self.random.randint(2, 3 + attempt))
+            elif key.is_integer:
+                value = self.random.choice(self.centres).floor() + self.random.randint(-6, 6)
             else:
                 ends = [end for end in domain.boundary if attempt > 20]
                 value = self.random.choice(ends or self.centres) + self._number()
@@ -112,11 +122,8 @@ class _Function:
 
 def trials(left: Any, right: Any, given: Mapping[Any, Any], count: int) -> Iterator[Trial]:
     """Both sides at up to `count` points, less those at which either is undefined."""
-    # A step may go wrong only beyond some number that it mentions.
-    numbers = sorted(left.atoms(sp.Rational) | right.atoms(sp.Rational))
-    landmarks = [sign * n for n in numbers if 2 < abs(n) < 10**6 for sign in (1, -1)]
     for seed in range(count):
-        point = RandomPoint(seed, given, landmarks)
+        point = RandomPoint(seed, given, sp.Tuple(left, right))
         with suppress(ValueError, TypeError, KeyError, ArithmeticError, NotImplementedError):
             point.meet_conditions()
             sides = point.value_of(left), point.value_of(right)

@@ -1,6 +1,6 @@
 """Decide one step: proved, false, or neither."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import product
 from typing import Any
@@ -50,6 +50,21 @@ def require_equal(left: Any, right: Any, given: Mapping[Any, Any], step: str) ->
             f"{step} could be neither proved nor refuted. Split it into smaller steps, or state "
             "what it assumes: real=True or positive=True on a symbol, or a range in `given`."
         )
+
+
+def cancelled_divisors(chain: Sequence[Any], given: Mapping[Any, Any]) -> list[sp.Expr]:
+    """What some lines divide by and others don't, unless it is sure never to be zero."""
+    divisors = [{p.base for p in line.atoms(sp.Pow) if p.exp.is_negative} for line in chain]
+    candidates = sp.ordered(set.union(*divisors) - set.intersection(*divisors))
+    return [divisor for divisor in candidates if not _is_nonzero(divisor, given)]
+
+
+def _is_nonzero(expr: sp.Expr, given: Mapping[Any, Any]) -> bool:
+    reals = {symbol: sp.Dummy(real=True) for symbol in expr.atoms(sp.Symbol) if not symbol.is_real}
+    with suppress(BeyondScopeError):
+        forms = (normal_form(unfold(expr, {**reals, **scope})) for scope in _cases(given))
+        return all(sp.factor(form).is_zero is False for form in forms)
+    return False
 
 
 def _standard(expr: Any) -> Any:

@@ -31,6 +31,10 @@ class Total(Scalar):
         has_terms = width.is_extended_positive if continuous else width.is_extended_nonnegative
         return (has_terms and self.body.is_positive) or None
 
+    def _eval_is_extended_nonnegative(self) -> bool | None:
+        in_order = _measure(*self.extent).is_extended_nonnegative
+        return (in_order and self.body.is_nonnegative) or None
+
     @property
     def free_symbols(self) -> set[sp.Basic]:
         ends = self.args[2].free_symbols | self.args[3].free_symbols

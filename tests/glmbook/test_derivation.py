@@ -81,6 +81,7 @@ TRUE = {
         Integral(T(t) * b(t) * exp(eta * T(t) - log(partition)), (t, -oo, oo)),
     ),
     "series": (Sum(sigma**whole / sp.factorial(whole), (whole, 0, oo)), exp(sigma)),
+    "a plain symbol as a limit": (Sum(u[r] + 1, (r, 1, plain)), Sum(u[r], (r, 1, plain)) + plain),
     "closed form": (Sum(r, (r, 1, n)), n * (n + 1) / 2),
     "integral": (Integral(t * exp(-sigma * t), (t, 0, oo)), 1 / sigma**2),
 }
@@ -146,6 +147,11 @@ def test_an_undefined_step_is_not_accepted():
     nothing = (t + 1) ** 2 - t**2 - 2 * t - 1
     with pytest.raises(DerivationError):
         derive(1 / nothing, (1 / nothing, "the same"))
+
+
+def test_cancelling_what_could_be_zero_shows_the_condition():
+    assert r"t - 1 \ne 0" in derive((t**2 - 1) / (t - 1), (t + 1, "cancel"))._repr_latex_()
+    assert r"\ne" not in derive((t**4 - 1) / (t**2 + 1), (t**2 - 1, "cancel"))._repr_latex_()
 
 
 def test_shapes_must_agree():
