@@ -13,6 +13,8 @@ book: $(READY)
 	$(BIN)/jupyter-book build --warningiserror .
 
 test: $(READY)
+	@command -v chromium >/dev/null || $(BIN)/playwright install chromium || \
+		{ echo "The tests need a browser. Install one with: apt-get install chromium"; exit 1; }
 	$(BIN)/pytest
 
 lint: $(READY)

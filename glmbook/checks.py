@@ -1,5 +1,6 @@
 """Checks that stop the book from being built when a number is wrong."""
 
+import html
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from decimal import Decimal
@@ -8,7 +9,6 @@ from typing import Any
 import numpy as np
 from IPython.display import Markdown, display
 
-from glmbook.markup import as_html
 from glmbook.proof.values import evaluate
 from glmbook.tables import number, table
 
@@ -51,8 +51,8 @@ def refusal(kind: type[Exception]) -> Iterator[None]:
     try:
         yield
     except kind as error:
-        name = type(error).__name__
-        box = f'<p class="glm-refusal"><strong>{name}:</strong> {as_html(str(error))}</p>'
+        name, message = type(error).__name__, html.escape(str(error), quote=False)
+        box = f'<p class="glm-refusal"><strong>{name}:</strong> {message}</p>'
         display({"text/html": box, "text/plain": f"{name}: {error}"}, raw=True)
     else:
         raise AssertionError(f"The text promises a {kind.__name__}, but there was none.")

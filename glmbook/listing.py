@@ -10,6 +10,10 @@ from IPython.display import Markdown
 
 
 def listing(function: Callable[..., Any]) -> Markdown:
+    return Markdown(f"```python\n{bare_source(function)}\n```")
+
+
+def bare_source(function: Callable[..., Any]) -> str:
     """The function without its type annotations and docstring, which the prose replaces."""
     source = textwrap.dedent(inspect.getsource(function))
     (tree,) = ast.parse(source).body
@@ -18,4 +22,4 @@ def listing(function: Callable[..., Any]) -> Markdown:
         argument.annotation = None
     first = tree.body[1 if ast.get_docstring(tree) else 0]
     body = "\n".join(source.splitlines()[first.lineno - 1 :])
-    return Markdown(f"```python\ndef {tree.name}({ast.unparse(tree.args)}):\n{body}\n```")
+    return f"def {tree.name}({ast.unparse(tree.args)}):\n{body}"

@@ -12,7 +12,8 @@ def display_math(latex: str) -> str:
 
 def as_html(sentence: str) -> str:
     escaped = html.escape(sentence, quote=False)
-    return re.sub(r"\$(.+?)\$", r'<span class="math">\\(\1\\)</span>', escaped)
+    with_code = re.sub(r"`(.+?)`", r"<code>\1</code>", escaped)
+    return re.sub(r"\$(.+?)\$", r'<span class="math">\\(\1\\)</span>', with_code)
 
 
 def as_latex(sentence: str) -> str:

@@ -1,5 +1,6 @@
 """The Sphinx extension that turns the notebooks' outputs into the site."""
 
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +9,15 @@ from sphinx.application import Sphinx
 
 import glmbook
 import glmlib
+from glmbook.widgets.page import STYLE, script
 
 _STATIC = Path(__file__).parent / "static"
+_FORGETFUL_STORAGE = """<script>
+try { localStorage.length; } catch {
+  const value = { getItem: () => null, setItem() {}, removeItem() {} };
+  Object.defineProperty(window, "localStorage", { value });
+}
+</script>"""
 
 
 def describe_images(app: Sphinx, page: nodes.document) -> None:
@@ -23,9 +31,30 @@ def describe_images(app: Sphinx, page: nodes.document) -> None:
 def depend_on_code(app: Sphinx, page: nodes.document) -> None:
     """Run a chapter again when either package changes, and not only when the chapter does."""
     for package in (glmbook, glmlib):
-        for pattern in ("*.py", "*.csv"):
+        for pattern in ("*.py", "*.csv", "*.html"):
             for file in Path(package.__path__[0]).rglob(pattern):
                 app.env.note_dependency(str(file))
+
+
+def drop_scripts(app: Sphinx, page: nodes.document) -> None:
+    """Each notebook stores a copy of the widgets' script. The site's pages share one."""
+    for form in list(page.findall(nodes.container)):
+        if form.get("mime_type") == "application/javascript":
+            form.parent.parent.remove(form.parent)
+
+
+def write_widgets(app: Sphinx) -> None:
+    folder = app.outdir / "_static"
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "widgets.js").write_text(script(), encoding="utf-8")
+    shutil.copyfile(STYLE, folder / STYLE.name)
+
+
+def allow_blocked_storage(
+    app: Sphinx, name: str, template: str, page: dict[str, Any], _: Any
+) -> None:
+    """The theme's first script reads localStorage unguarded. Only the meta tags come before it."""
+    page["metatags"] = page.get("metatags", "") + _FORGETFUL_STORAGE
 
 
 def switch_off(app: Sphinx, extension: str) -> None:
@@ -39,7 +68,12 @@ def switch_off(app: Sphinx, extension: str) -> None:
 def setup(app: Sphinx) -> dict[str, Any]:
     switch_off(app, "sphinx_thebe")  # it declares a constant twice: a script error on every page
     app.connect("doctree-read", describe_images)
+    app.connect("doctree-read", drop_scripts)
     app.connect("doctree-read", depend_on_code)
     app.connect("builder-inited", lambda app: app.config.html_static_path.append(str(_STATIC)))
+    app.connect("builder-inited", write_widgets)
+    app.connect("html-page-context", allow_blocked_storage)
     app.add_css_file("book.css")
+    app.add_css_file(STYLE.name)
+    app.add_js_file("widgets.js", loading_method="defer")
     return {"parallel_read_safe": True}

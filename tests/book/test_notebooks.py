@@ -90,3 +90,18 @@ def test_plotting_code_is_folded_away(file):
 @each_notebook
 def test_a_notebook_is_small(file):
     assert file.stat().st_size < 1_500_000
+
+
+@each_notebook
+def test_answers_are_out_of_sight(file):
+    for cell in cells(file, "code"):
+        if re.search(r"\b(ask_\w+|coding)\(", cell.source):
+            assert "remove-input" in cell.metadata.tags
+            assert cell.metadata.jupyter.source_hidden
+            assert cell.source.startswith("#"), "JupyterLab shows a folded cell's first line."
+
+
+def test_exercise_ids_are_unique_and_never_change():
+    sources = "".join(cell.source for file in NOTEBOOKS for cell in cells(file, "code"))
+    ids = re.findall(r'\bask_\w+\(\s*"(.*?)"', sources)
+    assert sorted(ids) == (ROOT / "tests" / "book" / "exercise_ids.txt").read_text().split()

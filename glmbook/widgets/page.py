@@ -1,0 +1,76 @@
+"""Put widgets, and the script that runs them, on a page."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from IPython.display import display
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from glmbook.markup import as_html
+
+BROWSER = Path(__file__).parent / "browser"
+STYLE = BROWSER / "widgets.css"
+# Each file uses the names that those before it define.
+SCRIPTS = (
+    "tokens",
+    "parser",
+    "answers",
+    "grader",
+    "mathml",
+    "widget",
+    "progress",
+    "exercise",
+    "explorable",
+)
+
+
+def _content(item: Any) -> Markup:
+    """A sentence with $…$ in it, or a chain from `derive`."""
+    return Markup(as_html(item) if isinstance(item, str) else item._repr_html_())
+
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(BROWSER),
+    autoescape=True,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    undefined=StrictUndefined,
+)
+_TEMPLATES.filters["content"] = _content
+_TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+
+
+@dataclass(frozen=True, repr=False)
+class Widget:
+    html: str
+    description: str
+
+    def __repr__(self) -> str:
+        return self.description
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+
+def render(template: str, description: str, **fields: Any) -> Widget:
+    return Widget(_TEMPLATES.get_template(f"{template}.html").render(fields), description)
+
+
+def script() -> str:
+    """One plain script, because a page opened from a file can't load modules."""
+    body = "\n".join((BROWSER / f"{name}.js").read_text(encoding="utf-8") for name in SCRIPTS)
+    return f'if (!customElements.get("glm-exercise")) (() => {{\n"use strict";\n{body}}})();\n'
+
+
+def enable_widgets() -> None:
+    """Load the script into JupyterLab, once for the notebook. The site loads it for itself."""
+    style = json.dumps(STYLE.read_text(encoding="utf-8"))
+    add_style = f"""(document.getElementById("glm-style") ?? document.head.appendChild(
+  Object.assign(document.createElement("style"), {{ id: "glm-style" }})
+)).textContent = {style};\n"""
+    # JupyterLab runs a stored script only if it trusts the notebook, and shows this otherwise.
+    notice = "Run the notebook to switch on its self-checks and explorables."
+    display({"application/javascript": add_style + script(), "text/plain": notice}, raw=True)

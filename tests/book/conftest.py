@@ -1,0 +1,90 @@
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(scope="session")
+def site():
+    """The folder of pages, brought up to date."""
+    command = [Path(sys.executable).with_name("jupyter-book"), "build", "--warningiserror", ROOT]
+    subprocess.run(command, check=True)
+    return ROOT / "_build" / "html" / "chapters"
+
+
+@pytest.fixture
+def answer():
+    def answer(exercise, text):
+        field = exercise.locator("input[type=text], textarea")
+        field.fill(text)
+        field.press("Enter")
+        return exercise.get_attribute("data-state")
+
+    return answer
+
+
+@pytest.fixture
+def try_exercise(answer):
+    """Get an exercise wrong, and then right by typing in the answer that its solution shows."""
+
+    def try_exercise(exercise):
+        spec = json.loads(exercise.get_attribute("data-spec"))
+        solution, status = exercise.locator(".glm-solution"), exercise.get_by_role("status")
+        expect(solution.locator(".glm-step").first).to_be_hidden()
+        if spec["kind"] == "words":
+            assert answer(exercise, "Because.") == "unread"
+            for button, state in [("Not quite", "wrong"), ("I had that", "right")]:
+                exercise.get_by_role("button", name=button).click()
+                expect(exercise).to_have_attribute("data-state", state)
+        elif spec["kind"] == "choice":
+            for place, option in enumerate(exercise.get_by_role("radio").all()):
+                option.check()
+                option.press("Enter")
+                state = "right" if place == spec["answer"] else "wrong"
+                expect(exercise).to_have_attribute("data-state", state)
+        else:
+            count = len(spec["answer"]) if spec["kind"] == "number" else 1
+            assert answer(exercise, ", ".join(["123.4"] * count)) == "wrong"
+            for mistake in spec["mistakes"] if spec["kind"] == "number" else []:
+                assert answer(exercise, ", ".join(map(str, mistake))) == "wrong"
+                expect(status.locator("> span")).to_be_visible()
+            assert answer(exercise, SHOWN[exercise.get_attribute("id")]) == "right"
+        expect(status).not_to_be_empty()
+        assert "\\(" not in status.inner_text()
+
+    return try_exercise
+
+
+@pytest.fixture
+def try_explorable():
+    def try_explorable(explorable):
+        def paths():
+            return explorable.locator(".glm-plot").evaluate_all("all => all.map(p => p.innerHTML)")
+
+        sliders = explorable.get_by_role("slider").all()
+        assert sliders
+        for slider in sliders:
+            before = paths()
+            slider.press("ArrowRight")
+            assert paths() != before
+
+    return try_explorable
+
+
+def _shown_answers():
+    """Each exercise's answer as the stored notebooks give it, in LaTeX if it is a formula."""
+    pattern = re.compile(r'<glm-exercise [^>]*? id="(.*?)".*?Answer:</strong>(.*?)</p>', re.DOTALL)
+    for file in (ROOT / "chapters").glob("*.ipynb"):
+        for cell in json.loads(file.read_text(encoding="utf-8"))["cells"]:
+            for output in cell.get("outputs", []):
+                if match := pattern.search("".join(output.get("data", {}).get("text/html", ""))):
+                    yield match[1], re.sub(r"<.*?>|\\[()]", "", match[2])
+
+
+SHOWN = dict(_shown_answers())

@@ -1,0 +1,126 @@
+"""The built site, in Chromium, opened straight from its files."""
+
+import json
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+PAGES = sorted(file.stem for file in (Path(__file__).parents[2] / "chapters").glob("*.ipynb"))
+CHAPTERS = PAGES[1:]
+PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "is_mobile": True}
+SLOPE = "#least-squares-slope"
+
+
+@pytest.fixture
+def read(site, visit):
+    def read(name=CHAPTERS[0], **options):
+        page = visit((site / f"{name}.html").as_uri(), **options)
+        if options.get("java_script_enabled", True):
+            page.evaluate("MathJax.startup.promise.then(() => null)")
+        return page
+
+    return read
+
+
+@pytest.mark.parametrize("name", CHAPTERS)
+def test_every_widget_works(name, read, try_exercise, try_explorable):
+    page = read(name, reduced_motion="reduce")
+    exercises, explorables = (page.locator(s).all() for s in (".glm-exercise", ".glm-explorable"))
+    assert len(exercises) >= 6
+    assert len(explorables) >= 2
+    for exercise in exercises:
+        try_exercise(exercise)
+    for explorable in explorables:
+        try_explorable(explorable)
+    expect(page.locator(".glm-progress")).to_contain_text(f" of {len(exercises)} solved")
+    expect(page.locator(".glm-coding pre")).to_be_hidden()
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_fits_a_phone_and_shows_no_raw_mathematics(name, read):
+    page = read(name, color_scheme="dark", **PHONE)
+    page.evaluate("document.querySelectorAll('.glm-widget details').forEach(d => d.open = true)")
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    assert page.locator(".glm-widget").evaluate_all("all => all.every(w => w.scrollWidth < 375)")
+    assert page.locator("mjx-merror").count() == 0
+    text = page.locator("article.bd-article").evaluate(
+        "page => (page.querySelectorAll('pre').forEach(code => code.remove()), page.innerText)"
+    )
+    assert not [line for line in text.splitlines() if "\\" in line or "$" in line]
+    for image in page.locator(".cell_output img").all():
+        assert len(image.get_attribute("alt").split()) > 5
+
+
+def test_widgets_work_by_touch(read):
+    page = read(reduced_motion="reduce", **PHONE)
+    exercise, slider = page.locator(SLOPE), page.get_by_role("slider").first
+    exercise.get_by_role("textbox").fill("0,93")
+    exercise.get_by_role("button").tap()
+    expect(exercise).to_have_attribute("data-state", "right")
+    before = slider.input_value()
+    slider.tap()
+    assert slider.input_value() != before
+
+
+def test_progress_is_saved_and_can_be_reset(read, answer):
+    page = read()
+    exercise, progress = page.locator(SLOPE), page.locator(".glm-progress")
+    answer(exercise, "13/14")
+    page.reload()
+    expect(exercise).to_have_attribute("data-state", "right")
+    expect(exercise.get_by_role("textbox")).to_have_value("13/14")
+    answer(exercise, "2")  # trying something else doesn't undo having solved it
+    expect(progress).to_contain_text("1 of")
+
+    for button, solved in [("Reset", 0), ("Undo", 1), ("Reset", 0)]:
+        progress.get_by_role("button", name=button).click()
+        expect(progress).to_contain_text(f"{solved} of")
+    page.reload()
+    assert exercise.get_attribute("data-state") is None
+
+
+def saved(record):
+    return f"localStorage['glmbook.progress.least-squares-slope'] = {json.dumps(record)}"
+
+
+def test_progress_in_the_first_format_opens(read):
+    page = read(before=saved('{"version":1,"answer":"0.93","state":"right","solved":true}'))
+    expect(page.locator(SLOPE)).to_have_attribute("data-state", "right")
+    expect(page.locator(".glm-progress")).to_contain_text("1 of")
+
+
+def test_progress_from_a_later_edition_is_left_alone(read, answer):
+    page = read(before=saved('{"version":2}'))
+    assert answer(page.locator(SLOPE), "13/14") == "right"
+    assert page.evaluate("localStorage['glmbook.progress.least-squares-slope']") == '{"version":2}'
+
+
+BLOCKED = """Object.defineProperty(window, "localStorage", {
+  get() { throw new DOMException("Storage is blocked.", "SecurityError"); },
+})"""
+
+
+@pytest.mark.parametrize("before", [BLOCKED, saved("{not json"), saved('{"version":1}')])
+def test_a_page_works_without_usable_storage(read, answer, before):
+    page = read(before=before)
+    assert answer(page.locator(SLOPE), "13/14") == "right"
+    expect(page.locator(".glm-progress")).to_contain_text("1 of")
+
+
+def test_what_a_reader_types_stays_text(read, answer):
+    page = read()
+    for exercise in page.locator(".glm-exercise:has(input[type=text], textarea)").all():
+        for attack in ("<img src=x onerror=alert(1)>", r"\(\href{javascript:alert(1)}{x}\)"):
+            assert answer(exercise, attack) == "unread"
+    page.reload()
+    assert page.locator(".glm-exercise :is(img, a)").count() == 0
+
+
+@pytest.mark.parametrize("printing", [False, True], ids=["without JavaScript", "in print"])
+def test_questions_and_still_figures_remain(read, printing):
+    page = read(java_script_enabled=printing)
+    page.emulate_media(media="print" if printing else "screen")
+    expect(page.locator(f"{SLOPE}-question")).to_be_visible()
+    expect(page.locator(".glm-plot path").first).to_be_visible()
+    expect(page.locator(".glm-widget input:visible")).to_have_count(0)
