@@ -7,7 +7,7 @@ READY := .venv/.ready
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 export JUPYTER_PREFER_ENV_PATH := 1
 
-.PHONY: book test lint lab refresh clean
+.PHONY: book test lint bench lab refresh clean
 
 book: $(READY)
 	$(BIN)/jupyter-book build --warningiserror .
@@ -21,6 +21,11 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+bench: $(READY)
+	$(BIN)/python -m pip install --quiet --requirement benchmarks/requirements.txt
+	$(BIN)/python benchmarks/fit.py
+	$(BIN)/python benchmarks/other.py
 
 lab: $(READY)
 	$(BIN)/jupyter trust $(CHAPTERS)

@@ -3,7 +3,7 @@
 from glmlib.errors import ConvergenceError, InvalidDataError, NoMLEError, RankDeficientError
 from glmlib.families import Family, NegativeBinomial
 from glmlib.gda import GDA
-from glmlib.glm import GLM
+from glmlib.glm import GLM, likelihood_ratio_test
 from glmlib.likelihood import Likelihood
 from glmlib.softmax import SoftmaxRegression
 
@@ -18,4 +18,5 @@ __all__ = [
     "NoMLEError",
     "RankDeficientError",
     "SoftmaxRegression",
+    "likelihood_ratio_test",
 ]

@@ -1,48 +1,79 @@
-"""What the estimators have in common."""
+"""What the estimators have in common, including what scikit-learn's tools ask of them."""
 
 from collections.abc import Collection
+from dataclasses import dataclass, fields
 from numbers import Real
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from glmlib.arrays import Matrix
-from glmlib.errors import NoMLEError
-from glmlib.inputs import Data, listed, new_rows
-from glmlib.separation import shown
+from glmlib.errors import InvalidDataError, NoMLEError
+from glmlib.inputs import Data, listed, new_rows, shown, training_data
 from glmlib.special import softmax
 
 
+@dataclass(eq=False)
 class Estimator:
-    n_features_in_: int
-    _names: list[Any] | None
+    """Its settings are its dataclass fields. What `fit` learns has a name that ends in _."""
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {setting.name: getattr(self, setting.name) for setting in fields(self)}
+
+    def set_params(self, **settings: Any) -> Self:
+        for name in settings:
+            require_choice("setting", name, self.get_params())
+        vars(self).update(settings)
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags, RegressorTags, Tags, TargetTags
+
+        if self._has_classes():
+            return Tags("classifier", TargetTags(True), classifier_tags=ClassifierTags())
+        return Tags("regressor", TargetTags(True), regressor_tags=RegressorTags())
+
+    def _has_classes(self) -> bool:
+        return False
 
     def _remember_columns(self, data: Data) -> None:
         self.n_features_in_, self._names = data.X.shape[1], data.names
 
-    def _new_rows(self, X: ArrayLike) -> Matrix:
+    def _require_fit(self) -> None:
         if not hasattr(self, "n_features_in_"):
             raise AttributeError(f"This {type(self).__name__} has not been fitted. Call fit first.")
+
+    def _new_rows(self, X: ArrayLike) -> Matrix:
+        self._require_fit()
         return new_rows(X, self._names, self.n_features_in_)
 
 
 class Classifier(Estimator):
-    """A model that gives each class a score, and turns the scores into probabilities."""
+    """A model that gives each class a score, and predicts the class with the highest."""
 
     classes_: NDArray[Any]
 
-    def predict_proba(self, X: ArrayLike) -> Matrix:
-        """The probability of each class, in the order of `classes_`, for each row."""
-        return softmax(self._scores(self._new_rows(X)))
-
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """The most probable class for each row."""
         best = self._scores(self._new_rows(X)).argmax(axis=1)
         return self.classes_[best]
 
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The share of rows that are classified correctly."""
+        data = training_data(self._new_rows(X), y, sample_weight)
+        return float(np.average(self.predict(data.X) == data.y, weights=data.weights))
+
+    def _has_classes(self) -> bool:
+        return True
+
     def _scores(self, X: Matrix) -> Matrix:
         raise NotImplementedError
+
+
+class SoftClassifier(Classifier):
+    def predict_proba(self, X: ArrayLike) -> Matrix:
+        """The probability of each class, in the order of `classes_`, for each row."""
+        return softmax(self._scores(self._new_rows(X)))
 
 
 def several_classes(data: Data) -> tuple[NDArray[Any], NDArray[np.intp]]:
@@ -51,6 +82,19 @@ def several_classes(data: Data) -> tuple[NDArray[Any], NDArray[np.intp]]:
         raise NoMLEError(
             f"y is {shown(classes[0])} in every row, so there is nothing to tell apart. "
             "Add rows of another class."
+        )
+    return classes, codes
+
+
+def two_classes(data: Data) -> tuple[NDArray[Any], NDArray[np.intp]]:
+    classes, codes = several_classes(data)
+    if len(classes) > 2:
+        rarest = np.bincount(codes).argmin()
+        raise InvalidDataError(
+            f"y has {len(classes)} values, where this model takes two: it is "
+            f"{shown(classes[rarest])} in row {data.rows[(codes == rarest).argmax()]}, and "
+            f"{listed(map(shown, np.delete(classes, rarest)))} elsewhere. Correct it, or use "
+            'SoftmaxRegression for classes or the "binomial" family for proportions.'
         )
     return classes, codes
 

@@ -13,7 +13,16 @@ from scipy.special import expit, gammaln, logit, xlogy
 from glmlib import shortcuts
 from glmlib.arrays import Array, Pointwise
 from glmlib.shortcuts import Shortcut
-from glmlib.special import above_tangent, log_choose, log_sum_exp, softmax, softplus, stirling_gap
+from glmlib.special import (
+    above_tangent,
+    less_sigmoid,
+    log_choose,
+    log_sum_exp,
+    sigmoid_slope,
+    softmax,
+    softplus,
+    stirling_gap,
+)
 
 Pairwise = Callable[[Array, Any], Array]
 
@@ -53,6 +62,7 @@ class Family:
     link: str  # the default
     shortcuts: Mapping[str, Shortcut] = field(default_factory=dict)  # by link
     estimates_dispersion: bool = False
+    exact_error: Pairwise | None = None  # y − a'(η), where a' can round to y before it gets there
 
     def log_density(self, y: Array, eta: Array, weight: Array | float = 1.0) -> Array:
         return self.log_base(y, weight) + weight * self.exponent(y, eta)
@@ -61,10 +71,21 @@ class Family:
         """ηᵀy − a(η): the part of the log density that depends on η."""
         partition = self.log_partition(eta)
         product = y * eta
-        return (product.sum(axis=-1) if np.ndim(eta) > np.ndim(partition) else product) - partition
+        return (product.sum(axis=-1) if self is categorical else product) - partition
+
+    def is_canonical(self, link: str) -> bool:
+        """Whether the score is η itself."""
+        return self.shortcuts.get(link) is shortcuts.canonical
+
+    def error(self, y: Array, eta: Array) -> Array:
+        return self.exact_error(y, eta) if self.exact_error else y - self.mean(eta)
 
     def __repr__(self) -> str:
         return f"Family({self.name!r})"
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        """Pickle can't store lambdas, so it stores a built-in family by its name."""
+        return self.name if globals().get(self.name) is self else super().__reduce_ex__(protocol)
 
 
 gaussian = Family(
@@ -90,8 +111,8 @@ binomial = Family(
     log_base=lambda y, w: log_choose(w, w * y),
     log_partition=softplus,
     mean=expit,
-    variance=lambda eta: expit(eta) * expit(-eta),
-    third_cumulant=lambda eta: -expit(eta) * expit(-eta) * np.tanh(eta / 2),
+    variance=sigmoid_slope,
+    third_cumulant=lambda eta: -sigmoid_slope(eta) * np.tanh(eta / 2),
     natural=logit,
     ceiling=lambda y, w: stirling_gap(w) - stirling_gap(w * y) - stirling_gap(w * (1 - y)),
     deviance=lambda y, eta: (
@@ -104,6 +125,7 @@ binomial = Family(
         "cloglog": shortcuts.cloglog_log_odds,
         "log": shortcuts.log_link_log_odds,
     },
+    exact_error=less_sigmoid,
 )
 
 bernoulli = replace(binomial, name="bernoulli", support=BINARY)
@@ -138,6 +160,7 @@ gamma = Family(
     ceiling=lambda y, w: np.log(w / y) - stirling_gap(w),
     deviance=lambda y, eta: 2 * above_tangent(np.log(-y * eta)),
     link="inverse",
+    shortcuts={"log": shortcuts.minus_reciprocal},
     estimates_dispersion=True,
 )
 
@@ -204,10 +227,11 @@ class NegativeBinomial(Family):
 
 def _label_covariance(eta: Array) -> Array:
     """diag(p) − ppᵀ. Its rows sum to 0, which gives the diagonal without computing 1 − p."""
-    p = softmax(eta)
-    diagonal = np.eye(p.shape[-1])
-    products = p[..., :, None] * p[..., None, :] * (1 - diagonal)
-    return products.sum(axis=-1, keepdims=True) * diagonal - products
+    p = softmax(eta).T
+    covariance, diagonal = -p[:, None] * p, np.diag_indices(len(p))
+    covariance[diagonal] = 0
+    covariance[diagonal] = -covariance.sum(axis=0)
+    return covariance.T
 
 
 # y is a one-hot row, and η has a score for each class. Only the canonical link applies.

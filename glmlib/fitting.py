@@ -1,8 +1,10 @@
-"""Run a solver until it has reached the maximum, or find out why it can't."""
+"""Find the maximum, or find out why there is none.
 
-from collections.abc import Callable, Iterator
+Ordinary data get the quick route: centred columns and Newton's method. Whatever that can't vouch
+for gets the careful one, with whitened columns, a rank check and a test for separation.
+"""
+
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -10,127 +12,161 @@ from numpy.linalg import LinAlgError
 
 from glmlib import solvers
 from glmlib.arrays import Array, Matrix, Vector
-from glmlib.basis import Basis, independent_basis
+from glmlib.convergence import TOLERANCE, level_point, peak, score_changes
+from glmlib.coordinates import Centred, centred, scaled, whitened
 from glmlib.errors import ConvergenceError
-from glmlib.families import Family, gaussian
-from glmlib.inputs import Data
-from glmlib.likelihood import Likelihood, Penalised
-from glmlib.linalg import solve_positive, whiten
+from glmlib.families import gaussian
+from glmlib.linalg import cholesky, invert, is_well_conditioned
+from glmlib.objective import Blockwise
+from glmlib.problem import Fit, Problem
+from glmlib.rank import independent_coordinates, is_above_rounding
 from glmlib.separation import refuse_if_separated
-from glmlib.start import starting_point, typical_score
+from glmlib.start import careful_start, level_start
 
-Solver = Callable[[solvers.Objective, Vector], Iterator[Vector]]
-
-# Each solver, its limit on steps, and the relative change in every score at which it stops.
-# Newton's method squares its error at each step, so it can stop at a larger change.
-NEWTON = (solvers.newton, 100, 1e-7)
-FISHER = (solvers.fisher_scoring, 200, 1e-7)
-GRADIENT = (solvers.adaptive_ascent, 10_000, 1e-13)
-# The first of each solver's plans that reaches the maximum wins.
-PLANS = {"newton": ([NEWTON], [FISHER, NEWTON]), "gradient": ([GRADIENT],)}
+SOLVERS = ("newton", "gradient")
+MOST_PARAMETERS = 10_000  # for Newton's method; their Hessian takes 800 MB
+SAMPLE = 11  # a warm start uses one row in this many, a prime that few data sets repeat with
 
 
-@dataclass(frozen=True)
-class Fit:
-    theta: Array  # the intercept first; a column for each class, where there are classes
-    eta: Array
-    covariance_root: Matrix  # C, such that CCᵀ is the covariance of θ at dispersion 1
-
-
-@dataclass(frozen=True)
-class Problem:
-    family: Family
-    link: str
-    data: Data
-    y: Array
-    intercept: bool
-    l2: float
-
-    def solve(self, solver: str = "newton") -> Fit:
-        data = self.data
-        basis = independent_basis(data.X, data.weights, self.intercept, self.l2, data.columns)
-        with np.errstate(all="ignore"):  # a trial point may overflow; none is accepted
-            if self.family is gaussian and self.link == "identity":
-                return self._least_squares(basis)
-            return self._climb(basis, solver)
-
-    def _least_squares(self, basis: Basis) -> Fit:
-        target, weights = self.y - self.data.offset, self.data.weights
-        level = np.average(target, weights=weights) if self.intercept else 0.0
-        padded = np.pad((target - level) * np.sqrt(weights), (0, len(basis.ridge)))
-        theta = solvers.path(solvers.least_squares(basis.stacked, padded, basis.R), 2)[-1]
-        eta = basis.centred @ theta + level + self.data.offset
-        theta = basis.uncentre(theta)
-        theta[:1] += level
-        return Fit(theta, eta, basis.weights_of(np.eye(len(theta))))
-
-    def _climb(self, basis: Basis, solver: str) -> Fit:
-        objective = self._objective(basis)
-        gamma = starting_point(objective)
-        for attempt in range(4):
-            gamma, arrived = _ascend(objective, gamma, solver)
-            information = objective.information(gamma)
-            if not np.isfinite(information).all():
-                break
-            curvatures, axes = np.linalg.eigh(information)
-            # Separated rows can round to certainty, and leave a flat top that looks like a peak.
-            if attempt == 0 and not (arrived and curvatures.min(initial=1) > 1e-9):
-                refuse_if_separated(objective.likelihood, self.data, self.intercept, self.l2)
-            if arrived and curvatures.min(initial=np.inf) > 1e-7 * curvatures.max(initial=0):
-                root = basis.weights_of(axes / np.sqrt(curvatures)) if self.y.ndim == 1 else axes
-                eta, _, _ = objective.likelihood.natural(gamma)
-                return Fit(basis.weights_of(self._by_class(gamma)), eta, root)
-            # A few rows hold nearly all the information. Choose coordinates that suit them.
-            theta = basis.weights_of(self._by_class(gamma))
-            held = objective.likelihood.row_information(gamma)
-            held = held if held.ndim == 1 else np.einsum("ijj->i", held)
-            basis = Basis(self.data.X, self.data.weights * held, self.intercept, self.l2)
-            if not np.diag(basis.R).all():
-                break
-            objective, gamma = self._objective(basis), basis.coordinates_of(theta).T.ravel()
-        raise ConvergenceError(
-            f"The fit found no maximum at which the {self.link} link gives every row a valid "
-            f"{self.family.name} mean. The best fit may lie on the edge of that range, or at "
-            "infinity. Try another link, or pass l2 > 0."
+def require_small_enough(size: int, solver: str) -> None:
+    if size > MOST_PARAMETERS and solver == "newton":
+        raise ValueError(
+            f"This model has {size:,} parameters, and Newton's method takes at most "
+            f'{MOST_PARAMETERS:,}. Pass solver="gradient", which needs no Hessian, with l2 > 0.'
         )
 
-    def _objective(self, basis: Basis) -> Penalised:
-        data, Z, ridge = self.data, whiten(basis.R, basis.centred), whiten(basis.R, basis.ridge)
-        penalty = ridge.T @ ridge
-        if self.y.ndim == 1:
-            likelihood = Likelihood(self.family, Z, self.y, self.link, data.weights, data.offset)
-            return Penalised(likelihood, penalty)
-        # Adding one vector to every class changes nothing. Penalising the classes' mean costs
-        # the fit nothing either, and picks out the weights that sum to 0.
-        k = self.y.shape[1]
-        penalty = np.kron(np.eye(k), penalty) + np.kron(np.ones((k, k)) / k, np.eye(Z.shape[1]))
-        return Penalised(Likelihood(self.family, Z, self.y, self.link, data.weights), penalty)
 
-    def _by_class(self, gamma: Vector) -> Array:
-        return gamma.reshape(*self.y.shape[1:], -1).T
+def solve(problem: Problem, solver: str = "newton") -> Fit:
+    require_small_enough(problem.size, solver)
+    if not problem.size:
+        return Fit(np.empty(0), problem.data.offset, np.empty((0, 0)))
+    with np.errstate(all="ignore"):  # a trial point may overflow; none is accepted
+        if problem.size > MOST_PARAMETERS and problem.l2:
+            return _without_hessian(problem)
+        if problem.family is gaussian and problem.link == "identity" and solver == "newton":
+            return _least_squares(problem)
+        return (solver == "newton" and _quickly(problem)) or _carefully(problem, solver)
 
 
-def _ascend(objective: Penalised, start: Vector, solver: str) -> tuple[Vector, bool]:
-    """The last point reached, and whether it is a maximum."""
-    likelihood = objective.likelihood
-    unit = typical_score(likelihood)
+def _least_squares(problem: Problem) -> Fit:
+    objective = Blockwise(problem, _roughly_centred(problem), order=1)
+    start = level_start(problem)
+    if factors := _trusted_factors(objective, start):
+        steps, (R, inverse) = 2, factors
+    else:
+        coordinates = independent_coordinates(problem)
+        objective = Blockwise(problem, Centred(problem.intercept, coordinates.centre), order=1)
+        steps, R, inverse = 4, coordinates.R, invert(coordinates.R)
+    *_, before, gamma = islice(solvers.least_squares(objective, start, R), steps + 1)
+    return _finish(objective, before, gamma - before, inverse)
 
-    def is_still(before: Vector, after: Vector, tolerance: float) -> bool:
-        old, new = likelihood.scores(before), likelihood.scores(after)
-        return bool((np.abs(new - old) <= tolerance * (np.abs(new) + unit)).all())
 
-    for plan in PLANS[solver]:
-        gamma = start
+def _quickly(problem: Problem, tolerance: float = TOLERANCE) -> Fit | None:
+    rough = None
+    if len(problem.y) > max(2000, 10 * SAMPLE * problem.width):
+        rough = _quickly(problem.sample(SAMPLE), tolerance=0.3)
+    objective = Blockwise(problem, _roughly_centred(problem), order=2)
+    start = objective.coordinates_of(rough.theta if rough else level_start(problem))
+    gamma, step = peak(objective, solvers.newton(objective, start), 25, tolerance)
+    if step is not None and (factors := _trusted_factors(objective, gamma)):
+        return _finish(objective, gamma, step, factors[1])
+    return None
+
+
+def _carefully(problem: Problem, solver: str) -> Fit:
+    order = 2 if solver == "newton" else 1
+    objective = Blockwise(problem, independent_coordinates(problem), order)
+    gamma = careful_start(objective)
+    for attempt in range(5):
+        gamma, step = _climb(objective, gamma, solver)
+        factors = None if step is None else _factors(objective.information(gamma))
+        # Separated rows can round to certainty, and leave a flat top that looks like a peak.
+        if attempt == 0 and not (factors and np.abs(factors[1]).max() < 1e4):
+            refuse_if_separated(problem)
+        if step is not None and factors and is_well_conditioned(*factors):
+            return _finish(objective, gamma, step, factors[1])
+        # A few rows may hold nearly all the information. Choose coordinates that suit them.
+        theta, coordinates = objective.weights_of(gamma), whitened(problem, _say(objective, gamma))
+        if not (np.isfinite(coordinates.R).all() and np.diag(coordinates.R).all()):
+            break
+        objective = Blockwise(problem, coordinates, order)
+        gamma = objective.coordinates_of(theta)
+    raise _no_maximum(problem)
+
+
+def _climb(objective: Blockwise, start: Vector, solver: str) -> tuple[Vector, Vector | None]:
+    if solver == "gradient":
+        start, _ = level_point(objective, solvers.adaptive_ascent(objective, start))
+        return peak(objective, iter([start]), 1)
+    gamma, step = peak(objective, solvers.newton(objective, start), 100)
+    if step is None and not objective.problem.family.is_canonical(objective.problem.link):
+        # Fisher scoring is slower, but it is never misled by curvature, and it shies from edges.
         with suppress(LinAlgError):
-            for method, limit, tolerance in plan:
-                for following in islice(method(objective, gamma), 1, limit):
-                    before, gamma = gamma, following
-                    if is_still(before, gamma, tolerance):
-                        break
-            # Halving also stalls against the edge of a link's range. At a true maximum a full
-            # Newton step goes nowhere, and the edge is many such steps away.
-            step = solve_positive(-objective.hessian(gamma), objective.gradient(gamma))
-            inside = np.isfinite(objective.value(gamma + 100 * step))
-            if inside and is_still(gamma, gamma + step, 1e-8):
-                return gamma + step, True
-    return gamma, False
+            for gamma in islice(solvers.fisher_scoring(objective, start), 100):  # noqa: B007
+                pass
+        return peak(objective, solvers.newton(objective, gamma), 30)
+    return gamma, step
+
+
+def _without_hessian(problem: Problem) -> Fit:
+    refuse_if_separated(problem)
+    objective = Blockwise(problem, scaled(problem, problem.data.weights), order=1)
+    start = objective.coordinates_of(level_start(problem))
+    gamma, arrived = level_point(objective, solvers.adaptive_ascent(objective, start))
+    if not arrived:
+        raise _no_maximum(problem)
+    return _finish(objective, gamma, np.zeros_like(gamma), None)
+
+
+def _roughly_centred(problem: Problem) -> Centred:
+    return centred(problem, problem.data.weights, every=1 + len(problem.y) // 500)
+
+
+def _factors(information: Matrix) -> tuple[Matrix, Matrix] | None:
+    """The Cholesky triangle and its inverse, if there is one."""
+    with suppress(LinAlgError):
+        R = cholesky(information)
+        return R, invert(R)
+    return None
+
+
+def _trusted_factors(objective: Blockwise, gamma: Vector) -> tuple[Matrix, Matrix] | None:
+    """The same, but only if the columns are clearly independent."""
+    problem, factors = objective.problem, _factors(objective.information(gamma))
+    if not factors or not is_well_conditioned(*factors):
+        return None
+    centre = objective.coordinates.centre * factors[0][0, 0]  # that entry is the norm of the ones
+    return (
+        factors
+        if is_above_rounding(factors[1][problem.intercept : problem.width], centre)
+        else None
+    )
+
+
+def _say(objective: Blockwise, gamma: Vector) -> Vector:
+    """How much information each row holds at γ."""
+    objective.value(gamma)
+    problem = objective.problem
+
+    def held(rows: slice) -> Array:
+        each = problem.likelihood(problem.data.X[rows], rows).row_information(
+            objective.scores[rows]
+        )
+        return each if each.ndim == 1 else np.einsum("ijj->i", each)
+
+    return problem.data.weights * np.concatenate(list(map(held, objective.blocks)))
+
+
+def _finish(objective: Blockwise, gamma: Vector, step: Vector, inverse: Matrix | None) -> Fit:
+    objective.value(gamma)
+    scores = objective.scores + score_changes(objective, objective.weights_of(step), slice(None))
+    root = None if inverse is None or scores.ndim == 2 else objective.weights_of(inverse)
+    return Fit(objective.weights_of(gamma + step), scores, root)
+
+
+def _no_maximum(problem: Problem) -> ConvergenceError:
+    return ConvergenceError(
+        f"The fit found no maximum at which the {problem.link} link gives every row a valid "
+        f"{problem.family.name} mean. The best fit may lie on the edge of that range, or at "
+        "infinity. Try another link, or a larger l2."
+    )

@@ -1,23 +1,24 @@
 """Gaussian discriminant analysis: a Gaussian for each class, turned round by Bayes' rule."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy.linalg import solve_triangular
+from numpy.linalg import LinAlgError
+from numpy.typing import ArrayLike, NDArray
 
 from glmlib.arrays import Matrix, Vector
-from glmlib.basis import dependent_columns, describe_dependence
-from glmlib.errors import RankDeficientError
-from glmlib.estimator import Classifier, several_classes
-from glmlib.inputs import training_data
-from glmlib.linalg import column_norms, triangle, whiten
-from glmlib.separation import shown
+from glmlib.errors import InvalidDataError, RankDeficientError
+from glmlib.estimator import SoftClassifier, several_classes
+from glmlib.inputs import Data, shown, training_data
+from glmlib.linalg import cholesky, column_norms, invert, is_well_conditioned, row_blocks, triangle
+from glmlib.rank import dependent_columns, describe_dependence, is_above_rounding
 
 
 @dataclass(eq=False)
-class GDA(Classifier):
+class GDA(SoftClassifier):
     """One covariance for all classes gives linear boundaries (LDA); one each, curved ones (QDA).
 
     `priors_`, `means_` and `covariances_` hold the maximum-likelihood estimates for each class.
@@ -26,58 +27,98 @@ class GDA(Classifier):
     shared_covariance: bool = True
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Take the averages, or raise if a covariance is singular."""
         data = training_data(X, y)
+        if not data.X.size:
+            raise InvalidDataError("X has no columns. Pass at least one feature.")
         classes, codes = several_classes(data)
-        groups = [data.X[codes == code] for code in range(len(classes))]
-        means = np.array([group.mean(axis=0) for group in groups])
-        if self.shared_covariance:
-            root = _covariance_root(data.X, means[codes], data.columns, "each class", len(classes))
-            roots = np.broadcast_to(root, (len(classes), *root.shape))
-        else:
-            roots = np.array([
-                _covariance_root(group, mean, data.columns, f"class {shown(label)}", 1)
-                for group, mean, label in zip(groups, means, classes, strict=True)
-            ])  # fmt: skip
+        counts = np.bincount(codes)
+        order = np.argsort(codes.astype(np.min_scalar_type(len(classes))), kind="stable")
+        groups = [_Group(data.X, rows) for rows in np.split(order, counts.cumsum()[:-1])]
+        with np.errstate(all="ignore"):  # XᵀX may overflow, and is then not used
+            if self.shared_covariance:
+                roots = [_covariance_root(groups, data, "each class")]
+            else:
+                pairs = zip(groups, classes, strict=True)
+                roots = [_covariance_root([g], data, f"class {shown(c)}") for g, c in pairs]
 
         self._remember_columns(data)
-        self.classes_, self.means_, self._roots = classes, means, roots
-        self.priors_ = np.bincount(codes) / len(codes)
-        self._linear = bool(self.shared_covariance)
+        self.classes_, self.priors_ = classes, counts / len(codes)
+        self.means_, self._roots = np.array([group.mean for group in groups]), np.array(roots)
         return self
 
     @property
     def covariances_(self) -> Matrix:
-        return self._roots.mT @ self._roots
+        """The covariance matrix of each class."""
+        matrices = self._roots.mT @ self._roots
+        return np.broadcast_to(matrices, (len(self.classes_), *matrices.shape[1:]))
 
     def _scores(self, X: Matrix) -> Matrix:
         """log p(x | class) + log p(class), less any term that all classes share."""
-        if self._linear:  # the term in x² is shared, and far from the data it would swamp the rest
-            centre, root = self.priors_ @ self.means_, self._roots[0]
-            means = whiten(root, self.means_ - centre)
-            slopes = solve_triangular(root, means.T)
-            return (X - centre) @ slopes - (means**2).sum(axis=1) / 2 + np.log(self.priors_)
-        densities = [_log_density(X, *each) for each in zip(self.means_, self._roots, strict=True)]
-        return np.column_stack(densities) + np.log(self.priors_)
+        scores = np.empty((len(self.classes_), len(X)))
+        inverses, blocks = [invert(root) for root in self._roots], row_blocks(*X.shape)
+        if len(inverses) == 1:  # the square in x is shared, and far away it would swamp the rest
+            centre = self.priors_ @ self.means_
+            means = (self.means_ - centre) @ inverses[0]
+            slopes, constants = means @ inverses[0].T, -(means**2).sum(axis=1) / 2
+            for rows in blocks:
+                scores[:, rows] = slopes @ (X[rows] - centre).T
+        else:
+            constants = np.log(np.abs(np.diagonal(inverses, axis1=1, axis2=2))).sum(axis=1)
+            for rows in blocks:
+                for place, (mean, inverse) in enumerate(zip(self.means_, inverses, strict=True)):
+                    steps = (X[rows] - mean) @ inverse  # the Mahalanobis distance is their length
+                    scores[place, rows] = -np.einsum("ij,ij->i", steps, steps) / 2
+        return scores.T + constants + np.log(self.priors_)
 
 
-def _log_density(X: Matrix, mean: Vector, root: Matrix) -> Vector:
-    squared_distances = (whiten(root, X - mean) ** 2).sum(axis=1)
-    return -squared_distances / 2 - np.log(np.abs(np.diag(root))).sum()
+class _Group:
+    """The rows of one class."""
+
+    def __init__(self, X: Matrix, rows: NDArray[np.intp]) -> None:
+        self.X, self.rows = X, rows
+        sample = X[rows[:: 1 + len(rows) // 200]]
+        self.mean: Vector = np.ones(len(sample)) @ sample / len(sample)  # until `scatter` has run
+
+    def deviations(self) -> Iterator[Matrix]:
+        for block in row_blocks(len(self.rows), len(self.mean)):
+            rows = self.X[self.rows[block]]
+            rows -= self.mean
+            yield rows
+
+    def scatter(self) -> Matrix:
+        """Σ (x − μ)(x − μ)ᵀ. One pass from a rough mean finds this and the exact mean."""
+        d, n = len(self.mean), len(self.rows)
+        total, products = np.zeros(d), np.zeros((d, d))
+        for block in self.deviations():
+            total += np.ones(len(block)) @ block
+            products += block.T @ block
+        self.mean = self.mean + total / n
+        return products - total[:, None] * total / n
 
 
-def _covariance_root(X: Matrix, means: Matrix, columns: list[str], where: str, k: int) -> Matrix:
-    """The triangle R with RᵀR = Σ. Forming Σ itself would square its rounding error."""
-    n, d = X.shape
-    advice = "" if k > 1 else ", or pass shared_covariance=True"
-    if n < d + k:
+def _covariance_root(groups: Sequence[_Group], data: Data, where: str) -> Matrix:
+    """The triangle R with RᵀR = Σ, for the classes that share it."""
+    n, d = sum(len(group.rows) for group in groups), data.X.shape[1]
+    advice = "" if len(groups) > 1 else ", or pass shared_covariance=True"
+    if n < d + len(groups):
         raise RankDeficientError(
-            f"The covariance within {where} is singular: {d} column(s) need at least {d + k} "
-            f"rows, not {n}. Drop columns{advice}."
+            f"The covariance within {where} is singular: {d} column(s) need at least "
+            f"{d + len(groups)} rows, not {n}. Drop columns{advice}."
         )
-    root = triangle(X - means)
-    if culprits := [columns[j] for j in dependent_columns(root, column_norms(X))]:
+    scatter = np.asarray(sum(group.scatter() for group in groups))
+    levels = column_norms(np.array([np.sqrt(len(group.rows)) * group.mean for group in groups]))
+    with suppress(LinAlgError):
+        R = cholesky(scatter)
+        inverse = invert(R)
+        if is_well_conditioned(R, inverse) and is_above_rounding(inverse, levels):
+            return R / np.sqrt(n)
+    R = triangle(block for group in groups for block in group.deviations())
+    if culprits := [
+        data.columns[j] for j in dependent_columns(R, np.hypot(column_norms(R), levels))
+    ]:
         raise RankDeficientError(
             f"Within {where}, {describe_dependence(culprits, centred=True)}, so the covariance "
             f"is singular. Drop {culprits[-1]}{advice}."
         )
-    return root / np.sqrt(n)
+    return R / np.sqrt(n)

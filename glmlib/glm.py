@@ -1,20 +1,26 @@
 """The generalized linear model."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from glmlib.arrays import Vector
-from glmlib.errors import ConvergenceError, InvalidDataError, NoMLEError
-from glmlib.estimator import Estimator, require_between, require_choice, several_classes
-from glmlib.families import BINARY, COUNTS, FAMILIES, PROPORTIONS, Family
-from glmlib.fitting import PLANS, Problem
-from glmlib.inputs import Data, listed, numbers_per_row, training_data
-from glmlib.linalg import column_norms
+from glmlib.arrays import Matrix, Vector
+from glmlib.errors import InvalidDataError
+from glmlib.estimator import Estimator, require_between, require_choice, two_classes
+from glmlib.families import BINARY, COUNTS, FAMILIES, PROPORTIONS, Family, bernoulli
+from glmlib.fitting import SOLVERS, solve
+from glmlib.inputs import Data, listed, numbers_per_row, shown, training_data
 from glmlib.links import LINKS
-from glmlib.separation import shown
+from glmlib.problem import Fit, Problem
+from glmlib.start import score_range
+from glmlib.statistics import RESIDUALS, LikelihoodRatio, Statistics, likelihood_ratio
+from glmlib.summary import Summary, summarise
+
+
+def _statistic(name: str, meaning: str) -> Any:
+    return property(lambda self: getattr(self._fitted(), name), doc=meaning)
 
 
 @dataclass(eq=False)
@@ -22,6 +28,7 @@ class GLM(Estimator):
     """y has a distribution from `family`, whose mean `link` ties to a linear score.
 
     `link=None` is the family's default. `l2` subtracts l2/2·‖coef‖² from the log-likelihood.
+    `solver` is "newton" or "gradient". A fit sets `intercept_` and `coef_`.
     """
 
     family: str | Family = "gaussian"
@@ -29,6 +36,14 @@ class GLM(Estimator):
     l2: float = 0.0
     fit_intercept: bool = True
     solver: str = "newton"
+
+    stderr_ = _statistic("stderr", "The standard errors, with the intercept's first.")
+    covariance_ = _statistic("covariance", "The covariance of the intercept and coefficients.")
+    deviance_ = _statistic("deviance", "Twice the log-likelihood's shortfall from a perfect fit.")
+    null_deviance_ = _statistic("null_deviance", "The deviance of the intercept and offset alone.")
+    dispersion_ = _statistic("dispersion", "Pearson's estimate, or 1 if the family has none.")
+    loglik_ = _statistic("loglik", "The log-likelihood.")
+    aic_ = _statistic("aic", "Akaike's information criterion.")
 
     def fit(
         self,
@@ -40,45 +55,94 @@ class GLM(Estimator):
         """Find the maximum-likelihood fit, or raise. X has no column of ones."""
         family, link = self._family_and_link()
         data = training_data(X, y, sample_weight, offset)
-        response = _response(family, data, weighted=sample_weight is not None)
+        if family.support is BINARY:
+            classes, codes = two_classes(data)
+            response = codes.astype(float)
+        else:
+            classes, response = None, _response(family, data, sample_weight is not None)
         problem = Problem(family, link, data, response, bool(self.fit_intercept), self.l2)
-        fit = problem.solve(self.solver)
-
-        n, size, weights = len(response), len(fit.theta), data.weights
-        with np.errstate(all="ignore"):  # a perfect fit has dispersion 0
-            deviance = _deviance(problem, fit.eta)
-            null_deviance = _null_deviance(problem)
-            dispersion, likeliest = 1.0, 1.0
-            if family.estimates_dispersion:
-                pearson = weights @ (
-                    (response - family.mean(fit.eta)) ** 2 / family.variance(fit.eta)
-                )
-                dispersion, likeliest = (
-                    float(pearson) / (n - size) if n > size else np.nan,
-                    deviance / n,
-                )
-            loglik = np.inf
-            if likeliest > 0:
-                ceiling = np.sum(family.ceiling(response, weights / likeliest))
-                loglik = float(ceiling - deviance / (2 * likeliest))
+        fit = solve(problem, self.solver)
 
         self._remember_columns(data)
-        self._link = link
+        self._statistics, self._classes = Statistics(problem.without_features(), fit), classes
         self.intercept_ = float(fit.theta[0]) if problem.intercept else 0.0
-        self.coef_ = fit.theta[int(problem.intercept) :]
-        self.stderr_ = np.sqrt(dispersion) * column_norms(fit.covariance_root.T)
-        self.deviance_, self.null_deviance_ = deviance, null_deviance
-        self.dispersion_, self.loglik_ = float(dispersion), loglik
-        self.aic_ = 2 * (size + family.estimates_dispersion) - 2 * loglik
+        self.coef_ = fit.theta[int(problem.intercept) :].copy()
         return self
 
     def predict(self, X: ArrayLike, offset: ArrayLike | None = None) -> Vector:
-        """The mean of y for each row."""
+        """The mean of y for each row. A score outside the link's range is an error."""
+        with np.errstate(over="ignore"):
+            return LINKS[self._fitted().problem.link].response(self._scores(X, offset))
+
+    def predict_proba(self, X: ArrayLike) -> Matrix:
+        """For the Bernoulli family: the probability of each of `classes_`, for each row."""
+        second = self.predict(X)
+        return np.column_stack([1 - second, second])[:, : len(self.classes_)]
+
+    @property
+    def classes_(self) -> NDArray[Any]:
+        """For the Bernoulli family: the two labels, in sort order."""
+        if self._fitted() and self._classes is None:
+            raise AttributeError("Only the bernoulli family has classes and their probabilities.")
+        return np.asarray(self._classes)
+
+    def residuals(self, kind: str = "deviance") -> Vector:
+        """The "response", "pearson" or "deviance" residuals. A row of weight 0 has NaN."""
+        require_choice("kind of residual", kind, RESIDUALS)
+        data = self._fitted().problem.data
+        residuals = np.full(data.length, np.nan)
+        residuals[data.rows] = self._fitted().residuals(kind)
+        return residuals
+
+    def summary(self, level: float = 0.95) -> Summary:
+        """A table of the coefficients, with tests and confidence intervals at this level."""
+        require_between("level", level, 0, 1)
+        statistics = self._fitted()
+        names = self._names or [f"column {j}" for j in range(self.n_features_in_)]
+        return summarise(statistics, list(map(str, names)), level)
+
+    def score(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        offset: ArrayLike | None = None,
+    ) -> float:
+        """The share of these rows' null deviance that the model explains: R² for least squares."""
+        fitted = self._fitted()
+        data = training_data(self._new_rows(X), y, sample_weight, offset)
+        if self._classes is None:
+            response = _response(fitted.problem.family, data, sample_weight is not None)
+        else:
+            response = _known_labels(data, self._classes)
+        problem = replace(fitted.problem, data=data, y=response).without_features()
+        held_out = Statistics(
+            problem, Fit(fitted.fit.theta, self._scores(data.X, data.offset), None)
+        )
+        return 1 - held_out.deviance / held_out.null_deviance if held_out.null_deviance else np.nan
+
+    def _scores(self, X: ArrayLike, offset: ArrayLike | None) -> Vector:
         scores = self._new_rows(X) @ self.coef_ + self.intercept_
         if offset is not None:
             scores += numbers_per_row(offset, "offset", len(scores))
-        with np.errstate(over="ignore"):
-            return LINKS[self._link].response(scores)
+        problem = self._fitted().problem
+        low, high = score_range(problem.family, problem.link)
+        if problem.link == "inverse" and problem.family.support.low < 0:
+            return scores  # both branches are valid
+        if len(scores) and not low < scores.min() <= scores.max() < high:
+            raise InvalidDataError(
+                f"Row {np.argmin((low < scores) & (scores < high))} is so far from the fitted rows "
+                f"that the {problem.link} link gives it no valid {problem.family.name} mean. "
+                "Drop it, or fit with a link that has no limits."
+            )
+        return scores
+
+    def _fitted(self) -> Statistics:
+        self._require_fit()
+        return self._statistics
+
+    def _has_classes(self) -> bool:
+        return self.family in ("bernoulli", bernoulli)
 
     def _family_and_link(self) -> tuple[Family, str]:
         if not isinstance(self.family, Family):
@@ -86,30 +150,30 @@ class GLM(Estimator):
         family = self.family if isinstance(self.family, Family) else FAMILIES[self.family]
         link = family.link if self.link is None else self.link
         require_choice("link", link, LINKS)
-        require_choice("solver", self.solver, PLANS)
+        require_choice("solver", self.solver, SOLVERS)
         require_between("l2", self.l2, 0, np.inf)
         return family, link
 
 
+def likelihood_ratio_test(smaller: GLM, larger: GLM) -> LikelihoodRatio:
+    """Test whether the larger model's extra coefficients are all 0. The models must be nested.
+
+    The result has a `statistic`, its `degrees_of_freedom` and a `p_value`.
+    """
+    return likelihood_ratio(smaller._fitted(), larger._fitted())
+
+
 def _response(family: Family, data: Data, weighted: bool) -> Vector:
     """y as numbers that the family can produce."""
-    if family.support is BINARY:
-        classes, codes = several_classes(data)
-        if len(classes) > 2:
-            raise InvalidDataError(
-                f"y has {len(classes)} values ({listed(map(shown, classes))}), but the bernoulli "
-                'family has two. Use SoftmaxRegression for classes, or "binomial" for proportions.'
-            )
-        return codes.astype(float)
     y = data.numeric_y()
     outside, advice = ~family.support.contains(y), "Correct that row, or choose another family."
-    if family.support is COUNTS and (y >= 0).all():
-        advice = "For a rate, pass the count as y and the log of the exposure as offset."
     if family.support is PROPORTIONS:
         advice = "Pass successes / trials as y, and the number of trials as sample_weight."
         outside |= ~BINARY.contains(y) & (not weighted)
     if outside.any():
         row = outside.argmax()
+        if family.support is COUNTS and y[row] > 0:
+            advice = "For a rate, pass the count as y and the log of the exposure as offset."
         raise InvalidDataError(
             f"y is {y[row]:g} in row {data.rows[row]}, but the {family.name} family needs "
             f"{family.support.description}. {advice}"
@@ -117,18 +181,11 @@ def _response(family: Family, data: Data, weighted: bool) -> Vector:
     return y
 
 
-def _deviance(problem: Problem, eta: Vector) -> float:
-    return max(float(problem.data.weights @ problem.family.deviance(problem.y, eta)), 0.0)
-
-
-def _null_deviance(problem: Problem) -> float:
-    """The deviance with no features, or NaN where that model has no fit."""
-    data = problem.data
-    if problem.intercept and not data.offset.any():
-        mean = np.average(problem.y, weights=data.weights)
-        return _deviance(problem, problem.family.natural(np.full(1, mean)))
-    null = replace(problem, data=replace(data, X=data.X[:, :0], names=None), l2=0.0)
-    try:
-        return _deviance(null, null.solve().eta)
-    except (ConvergenceError, NoMLEError):
-        return np.nan
+def _known_labels(data: Data, classes: NDArray[Any]) -> Vector:
+    known = np.isin(data.y, classes)
+    if not known.all():
+        raise InvalidDataError(
+            f"y is {shown(data.y[known.argmin()])} in row {data.rows[known.argmin()]}, but the "
+            f"model was fitted to {listed(map(shown, classes))}. Use the same labels."
+        )
+    return (data.y == classes[1]).astype(float)

@@ -22,6 +22,7 @@ class Data:
     offset: Vector
     names: list[Any] | None  # a data frame's column names
     rows: NDArray[np.intp]  # where each row stood in the caller's arrays
+    length: int  # of the caller's arrays
 
     @property
     def columns(self) -> list[str]:
@@ -33,36 +34,53 @@ class Data:
 
     def classes(self) -> tuple[NDArray[Any], NDArray[np.intp]]:
         """The labels in sort order, and each row's place among them."""
-        if self.y.dtype.kind == "f":
-            self.numeric_y()
-        elif self.y.dtype == object:
-            for row, label in zip(self.rows, self.y, strict=True):
-                if _is_missing(label):
-                    raise InvalidDataError(f"y is missing in row {row}. Drop that row.")
+        y = self.y
+        if y.dtype == object:
+            return self._object_classes()
+        y = self.numeric_y().astype(y.dtype, copy=False) if y.dtype.kind == "f" else y
+        # Sorting every label is slow, and a sample nearly always shows all the classes.
+        classes = np.unique(y[:: 1 + len(y) // 1000])
+        codes = np.searchsorted(classes[:-1], y)
+        return (
+            (classes, codes) if (classes[codes] == y).all() else np.unique(y, return_inverse=True)
+        )
+
+    def _object_classes(self) -> tuple[NDArray[Any], NDArray[np.intp]]:
+        labels = set(self.y)
+        if any(map(_is_missing, labels)):
+            row = next(row for row, y in zip(self.rows, self.y, strict=True) if _is_missing(y))
+            raise InvalidDataError(f"y is missing in row {row}. Drop that row.")
         try:
-            return np.unique(self.y, return_inverse=True)
+            places = {label: place for place, label in enumerate(sorted(labels))}
         except TypeError:
             raise InvalidDataError("y mixes text and numbers. Use one kind of label.") from None
+        return np.array(list(places)), np.fromiter(map(places.get, self.y), np.intp, len(self.y))
 
 
 def training_data(X: Any, y: Any, weights: Any = None, offset: Any = None) -> Data:
     names, table = column_names(X), _table(X)
     n = len(table)
+    if not n:
+        raise InvalidDataError("X has no rows, so there is nothing to fit. Pass at least one row.")
     y = _one_per_row(y, "y", n)
-    weights = np.ones(n) if weights is None else numbers_per_row(weights, "sample_weight", n)
+    offset = np.zeros(n) if offset is None else _one_per_row(offset, "offset", n)
+    weights, rows = (np.ones(n), np.arange(n)) if weights is None else _row_weights(weights, n)
+    if len(rows) < n:
+        table, y, weights, offset = table[rows], y[rows], weights[rows], offset[rows]
+    offset = _finite(_numbers(offset, "offset", rows), ["offset"], rows)
+    return Data(_features(table, names, rows), y, weights, offset, names, rows, n)
+
+
+def _row_weights(values: Any, n: int) -> tuple[Vector, NDArray[np.intp]]:
+    weights = numbers_per_row(values, "sample_weight", n)
     if (weights < 0).any():
         row = np.argmax(weights < 0)
         raise InvalidDataError(
             f"sample_weight is {weights[row]:g} in row {row}. Weights must be 0 or more."
         )
-    rows = np.flatnonzero(weights)
-    if not len(rows):
-        cause = "Every sample_weight is 0" if n else "X has no rows"
-        raise InvalidDataError(f"{cause}, so there is nothing to fit. Pass at least one row.")
-    kept = slice(None) if len(rows) == n else rows
-    offset = np.zeros(n) if offset is None else _one_per_row(offset, "offset", n)
-    offset = _finite(_numbers(offset[kept], "offset", rows), ["offset"], rows)
-    return Data(_features(table[kept], names, rows), y[kept], weights[kept], offset, names, rows)
+    if not weights.any():
+        raise InvalidDataError("Every sample_weight is 0. Give at least one row some weight.")
+    return weights, np.flatnonzero(weights)
 
 
 def new_rows(X: Any, names: list[Any] | None, width: int) -> Matrix:
@@ -108,6 +126,12 @@ def listed(items: Iterable[str], most: int = 8) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def shown(label: Any) -> str:
+    if isinstance(label, str):
+        return f'"{label}"'
+    return f"{label:g}" if isinstance(label, float) else str(label)
+
+
 def _column_labels(names: list[Any] | None, width: int) -> list[str]:
     return [f"column {j}" for j in range(width)] if names is None else [f'"{n}"' for n in names]
 
@@ -130,6 +154,9 @@ def _array(values: Any, name: str) -> NDArray[Any]:
 
 
 def _table(X: Any) -> NDArray[Any]:
+    if hasattr(X, "columns") and len(set(X.dtypes)) > 1:  # converted whole, it would be objects
+        rows, names = np.arange(len(X)), list(X.columns)
+        return np.array([_numbers(np.asarray(X[name]), f'"{name}"', rows) for name in names]).T
     table = _array(X, "X")
     if table.ndim not in (1, 2):
         raise InvalidDataError(f"X has shape {table.shape}. Pass a table of rows and columns.")
@@ -146,6 +173,8 @@ def _one_per_row(values: Any, name: str, n: int) -> NDArray[Any]:
 
 
 def _features(table: NDArray[Any], names: list[Any] | None, rows: NDArray[np.intp]) -> Matrix:
+    if table.dtype == float and np.isfinite(table).all():
+        return table
     labels = _column_labels(names, table.shape[1])
     if table.dtype.kind not in "biuf":
         columns = [_numbers(c, label, rows) for c, label in zip(table.T, labels, strict=True)]
@@ -156,6 +185,8 @@ def _features(table: NDArray[Any], names: list[Any] | None, rows: NDArray[np.int
 def _numbers(column: NDArray[Any], name: str, rows: NDArray[np.intp]) -> Vector:
     if column.dtype.kind in "biuf":
         return column.astype(float, copy=False)
+    if column.dtype == object and set(map(type, column)) <= {bool, int, float}:
+        return column.astype(float)
     numbers = np.empty(len(column))
     for place, entry in enumerate(column):
         is_number = hasattr(entry, "__float__") and not isinstance(entry, _NOT_REAL_NUMBERS)

@@ -3,14 +3,15 @@
 Each is worked out row by row in terms of the score s = θᵀx, then carried over to θ through X.
 """
 
-from dataclasses import dataclass
-from itertools import combinations_with_replacement
+from itertools import combinations
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from glmlib.arrays import Array, Matrix, Vector
 from glmlib.families import Family
+from glmlib.linalg import weighted_gram
 from glmlib.links import LINKS
 from glmlib.shortcuts import Natural
 
@@ -32,8 +33,7 @@ class Likelihood:
     ) -> None:
         self.family, self.link = family, link or family.link
         self.X, self.y = np.asarray(X, dtype=float), np.asarray(y, dtype=float)
-        self.weights = np.broadcast_to(np.asarray(weights, dtype=float), len(self.y))
-        self.offset = np.broadcast_to(np.asarray(offset, dtype=float), self.y.shape)
+        self.weights, self.offset = (_for_each_row(a, len(self.y)) for a in (weights, offset))
 
     def __len__(self) -> int:
         return len(self.y)
@@ -43,12 +43,13 @@ class Likelihood:
         X, y, weights, offset = (a[chosen] for a in (self.X, self.y, self.weights, self.offset))
         return Likelihood(self.family, X, y, self.link, weights, offset)
 
-    def scores(self, theta: Vector) -> Array:
-        return self.X @ np.reshape(theta, (*self.y.shape[1:], -1)).T + self.offset
+    def scores(self, theta: ArrayLike) -> Array:
+        by_class = np.asarray(theta).reshape(*self.y.shape[1:], -1)
+        return (by_class @ self.X.T + self.offset).T
 
-    def natural(self, theta: Vector) -> Natural:
+    def natural(self, s: Array) -> Natural:
         """Each row's η, and its first two derivatives by the score. η is NaN where invalid."""
-        family, s = self.family, self.scores(theta)
+        family = self.family
         if self.link in family.shortcuts:
             return family.shortcuts[self.link](s)
         link = LINKS[self.link]
@@ -60,63 +61,61 @@ class Likelihood:
         slope = link.slope(s) / variance
         return eta, slope, (link.curvature(s) - family.third_cumulant(eta) * slope**2) / variance
 
-    def value(self, theta: Vector) -> float:
-        """Σ w·(yη − a(η)): all of ℓ that θ can change."""
-        eta, _, _ = self.natural(theta)
-        return float(self.weights @ self.family.exponent(self.y, eta))
+    def expansion(self, s: Array, order: int) -> list[Any]:
+        """At these scores: the value, the gradient and the Hessian, as far as `order`.
 
-    def log_likelihood(self, theta: Vector) -> float:
+        Under the canonical link η' is 1 and η'' is 0, so the gradient is error times input,
+        and the Hessian weights each row by its variance.
+        """
+        family, y, weights = self.family, self.y, self.weights
+        eta, slope, bend = self.natural(s)
+        terms = [weights @ family.exponent(y, eta)]  # Σ w·(yη − a)
+        if order >= 1:  # Σ w·(y − a')·η'·x
+            errors = family.error(y, eta)
+            terms.append(((weights * (errors * slope).T) @ self.X).ravel())
+        if order >= 2:  # −Σ w·(a''·η'² − (y − a')·η'')·xxᵀ
+            curvature = family.variance(eta)
+            if not family.is_canonical(self.link):
+                curvature = curvature * slope * slope - errors * bend
+            terms.append(-self._sum_of_outer_products(curvature))
+        return terms
+
+    def value(self, theta: ArrayLike) -> float:
+        """All of ℓ that θ can change."""
+        return self.expansion(self.scores(theta), 0)[0]
+
+    def gradient(self, theta: ArrayLike) -> Vector:
+        return self.expansion(self.scores(theta), 1)[1]
+
+    def hessian(self, theta: ArrayLike) -> Matrix:
+        return self.expansion(self.scores(theta), 2)[2]
+
+    def log_likelihood(self, theta: ArrayLike) -> float:
         """All of ℓ, the terms log b(y) included."""
         return self.value(theta) + float(np.sum(self.family.log_base(self.y, self.weights)))
 
-    def gradient(self, theta: Vector) -> Vector:
-        """Σ w·(y − a'(η))·η'·x. Under the canonical link η' is 1: error times input."""
-        eta, slope, _ = self.natural(theta)
-        errors = (self.y - self.family.mean(eta)) * slope
-        return ((self.weights * errors.T) @ self.X).ravel()
+    def information(self, theta: ArrayLike) -> Matrix:
+        """The mean of −H over y. The errors average to 0, which leaves Σ w·a''·η'²·xxᵀ."""
+        return self._sum_of_outer_products(self.row_information(self.scores(theta)))
 
-    def hessian(self, theta: Vector) -> Matrix:
-        """Σ w·((y − a'(η))·η'' − a''(η)·η'²)·xxᵀ. Under the canonical link η'' is 0."""
-        eta, slope, curvature = self.natural(theta)
-        second = -self.family.variance(eta) * slope * slope
-        if np.any(curvature):
-            second += (self.y - self.family.mean(eta)) * curvature
-        return self._sum_of_outer_products(second)
-
-    def information(self, theta: Vector) -> Matrix:
-        """The mean of −H over y. The errors average to 0, which leaves Σ w·a''(η)·η'²·xxᵀ."""
-        return self._sum_of_outer_products(self.row_information(theta))
-
-    def row_information(self, theta: Vector) -> Array:
-        eta, slope, _ = self.natural(theta)
+    def row_information(self, s: Array) -> Array:
+        eta, slope, _ = self.natural(s)
         return self.family.variance(eta) * slope * slope
 
     def _sum_of_outer_products(self, factors: Array) -> Matrix:
         """Σ w·factor·xxᵀ. Where each factor is a k × k matrix, each entry gives one block."""
         if factors.ndim == 1:
-            return (self.X.T * (self.weights * factors)) @ self.X
+            return weighted_gram(self.X, self.weights * factors)
         k, d = factors.shape[1], self.X.shape[1]
-        blocks = np.empty((k, d, k, d))
-        for j, m in combinations_with_replacement(range(k), 2):
-            blocks[j, :, m] = blocks[m, :, j] = self._sum_of_outer_products(factors[:, j, m])
+        blocks = np.zeros((k, d, k, d))
+        for j, m in combinations(range(k), 2):  # each factor's rows sum to 0, so the blocks' do too
+            block = self._sum_of_outer_products(-factors[:, j, m])
+            blocks[j, :, m] = blocks[m, :, j] = -block
+            blocks[j, :, j] += block
+            blocks[m, :, m] += block
         return blocks.reshape(k * d, k * d)
 
 
-@dataclass(frozen=True)
-class Penalised:
-    """ℓ(θ) − ½θᵀPθ, for a symmetric penalty matrix P."""
-
-    likelihood: Likelihood
-    penalty: Matrix
-
-    def value(self, theta: Vector) -> float:
-        return self.likelihood.value(theta) - float(theta @ self.penalty @ theta) / 2
-
-    def gradient(self, theta: Vector) -> Vector:
-        return self.likelihood.gradient(theta) - self.penalty @ theta
-
-    def hessian(self, theta: Vector) -> Matrix:
-        return self.likelihood.hessian(theta) - self.penalty
-
-    def information(self, theta: Vector) -> Matrix:
-        return self.likelihood.information(theta) + self.penalty
+def _for_each_row(values: ArrayLike, n: int) -> Vector:
+    array = np.asarray(values, dtype=float)
+    return array if array.ndim else np.full(n, array)

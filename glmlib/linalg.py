@@ -1,19 +1,72 @@
-"""The few matrix operations that the library needs. None of them forms an inverse."""
+"""The few matrix operations that the library needs.
+
+LAPACK is called directly, because on a small matrix its wrappers take longer than it does.
+"""
+
+from collections.abc import Iterable
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve, qr, solve_triangular
+from numpy.linalg import LinAlgError
+from scipy.linalg import lapack, qr, solve_triangular
 
 from glmlib.arrays import Matrix, Vector
 
+# Going through XᵀX loses about as many digits as this has. Beyond it, we factorise X itself.
+MOST_INFLATION = 1e6
+
+
+def row_blocks(rows: int, width: int) -> list[slice]:
+    """Slices that are small enough to stay in the processor's cache while we work on them."""
+    step = max(1024, 2**17 // max(width, 16))
+    return [slice(first, first + step) for first in range(0, rows, step)]
+
+
+def weighted_gram(X: Matrix, weights: Vector) -> Matrix:
+    """XᵀWX. NumPy does half the work when it sees a matrix times its own transpose."""
+    least = weights.min()
+    if least == weights.max():
+        return least * (X.T @ X)
+    if least >= 0 and X.shape[1] > 32:
+        scaled = X.T * np.sqrt(weights)
+        return scaled @ scaled.T
+    return (X.T * weights) @ X
+
+
+def cholesky(matrix: Matrix) -> Matrix:
+    """The triangle R with RᵀR = matrix, or LinAlgError unless that is positive definite."""
+    R, failed = lapack.dpotrf(matrix)
+    if failed or not np.isfinite(R.trace()):
+        raise LinAlgError("The matrix is not positive definite.")
+    return R
+
+
+def triangle(blocks: Iterable[Matrix]) -> Matrix:
+    """The R of X = QR, so that RᵀR = XᵀX, from X's rows a block at a time."""
+    R: list[Matrix] = []
+    for block in blocks:
+        R = [qr(np.vstack([*R, block]), mode="raw", overwrite_a=True, check_finite=False)[1]]
+    return R[0]
+
+
+def solve_factored(R: Matrix, right: Vector) -> Vector:
+    """(RᵀR)⁻¹·right."""
+    return lapack.dpotrs(R, right)[0]
+
 
 def solve_positive(matrix: Matrix, right: Vector) -> Vector:
-    """matrix⁻¹·right, or LinAlgError unless the matrix is positive definite."""
-    return cho_solve(cho_factor(matrix, check_finite=False), right, check_finite=False)
+    return solve_factored(cholesky(matrix), right)
 
 
-def triangle(X: Matrix) -> Matrix:
-    """The R of X = QR, so that RᵀR = XᵀX."""
-    return qr(X, mode="raw", check_finite=False)[1]
+def invert(R: Matrix) -> Matrix:
+    inverse, failed = lapack.dtrtri(R)
+    if failed:
+        raise LinAlgError("The matrix is singular.")
+    return inverse
+
+
+def is_well_conditioned(R: Matrix, inverse: Matrix) -> bool:
+    """Whether no column is nearly a combination of the others, whatever their units."""
+    return bool(((R * R).sum(axis=0) * (inverse * inverse).sum(axis=1)).max() < MOST_INFLATION)
 
 
 def whiten(R: Matrix, rows: Matrix) -> Matrix:

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import expit, logit, ndtr, ndtri
 
 from glmlib.arrays import Array, Pointwise
+from glmlib.special import sigmoid_slope
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,8 @@ _ALL = (
         "logit",
         score=logit,
         response=expit,
-        slope=lambda s: expit(s) * expit(-s),
-        curvature=lambda s: -expit(s) * expit(-s) * np.tanh(s / 2),
+        slope=sigmoid_slope,
+        curvature=lambda s: -sigmoid_slope(s) * np.tanh(s / 2),
     ),
     Link(
         "probit",

@@ -9,19 +9,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glmlib.arrays import Matrix, Vector
+from glmlib.arrays import Array, Matrix, Vector
 from glmlib.errors import NoMLEError
-from glmlib.inputs import Data, listed
-from glmlib.likelihood import Likelihood
+from glmlib.inputs import Data, listed, shown
 from glmlib.links import LINKS
+from glmlib.problem import Problem
 
 TIE = 1e-11  # a margin this small, against the size of its terms, is rounding error
 
 
-def refuse_if_separated(likelihood: Likelihood, data: Data, intercept: bool, l2: float) -> None:
+def refuse_if_separated(problem: Problem) -> None:
     from scipy import sparse  # here, so that an ordinary fit does not wait for it
 
-    rows, signs = _safe_moves(likelihood)
+    data, intercept, l2 = problem.data, problem.intercept, problem.l2
+    if problem.y.ndim == 2 and problem.y.all():  # smoothed labels rule no class out
+        return
+    rows, signs = _safe_moves(problem.y, problem.link)
     X = _standardised(data.X[:, :0] if l2 else data.X, intercept)  # l2 holds all but the intercept
     if not X.size:
         return
@@ -36,16 +39,15 @@ def refuse_if_separated(likelihood: Likelihood, data: Data, intercept: bool, l2:
         raise NoMLEError(_explanation(data, gaining, used))
 
 
-def _safe_moves(likelihood: Likelihood) -> tuple[NDArray[np.intp], Matrix]:
+def _safe_moves(y: Array, link: str) -> tuple[NDArray[np.intp], Matrix]:
     """Rows, and for each a combination of its scores that must not fall."""
-    y = likelihood.y
     if y.ndim == 2:  # the score of a class that the row has, less that of any other class
         identity = np.eye(y.shape[1])
         rows, own = np.nonzero(y)
         pair, other = np.nonzero(identity[own] == 0)
         return rows[pair], identity[own[pair]] - identity[other]
     # A score may run off to infinity only if the mean then tends to y.
-    at_minus_infinity, at_infinity = LINKS[likelihood.link].response(np.array([-np.inf, np.inf]))
+    at_minus_infinity, at_infinity = LINKS[link].response(np.array([-np.inf, np.inf]))
     no_fall, no_rise = np.flatnonzero(y != at_minus_infinity), np.flatnonzero(y != at_infinity)
     signs = np.repeat([1.0, -1.0], [len(no_fall), len(no_rise)])
     return np.concatenate([no_fall, no_rise]), signs[:, None]
@@ -96,7 +98,10 @@ def _simplest_direction(moves: Any, cost: NDArray[np.bool_]) -> Vector | None:
 def _explanation(data: Data, gaining: NDArray[np.intp], used: NDArray[np.intp]) -> str:
     labels = np.unique(data.y[gaining])
     if not len(used):
-        return single_value(labels[0])
+        return (
+            f"y is {shown(labels[0])} in every row, so the likelihood rises for ever as the "
+            "intercept runs off to infinity. Add rows with another value of y."
+        )
     names = listed(data.columns[j] for j in used)
     values = np.unique(data.X[gaining, used[0]])
     if len(used) == len(labels) == len(values) == 1:
@@ -111,16 +116,3 @@ def _explanation(data: Data, gaining: NDArray[np.intp], used: NDArray[np.intp]) 
         f"{cause}, so the likelihood rises for ever as {growth} in size. "
         f"Drop {drop}, or pass l2 > 0."
     )
-
-
-def single_value(label: Any) -> str:
-    return (
-        f"y is {shown(label)} in every row, so the likelihood rises for ever as the intercept "
-        "runs off to infinity. Add rows with another value of y."
-    )
-
-
-def shown(label: Any) -> str:
-    if isinstance(label, str):
-        return f'"{label}"'
-    return f"{label:g}" if isinstance(label, float) else str(label)

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import erfcx, expit, exprel, log_expit, log_ndtr
 
 from glmlib.arrays import Array
+from glmlib.special import sigmoid_slope
 
 Natural = tuple[Array, Array | float, Array | float]
 Shortcut = Callable[[Array], Natural]
@@ -37,4 +38,9 @@ def log_link_log_odds(s: Array) -> Natural:
 
 
 def log_probability(log_odds: Array) -> Natural:
-    return log_expit(log_odds), expit(-log_odds), -expit(log_odds) * expit(-log_odds)
+    return log_expit(log_odds), expit(-log_odds), -sigmoid_slope(log_odds)
+
+
+def minus_reciprocal(log_mean: Array) -> Natural:
+    reciprocal = np.exp(-log_mean)
+    return -reciprocal, reciprocal, -reciprocal

@@ -7,14 +7,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from glmlib.arrays import Matrix
-from glmlib.estimator import Classifier, require_between, several_classes
+from glmlib.errors import InvalidDataError
+from glmlib.estimator import SoftClassifier, require_between, require_choice, several_classes
 from glmlib.families import categorical
-from glmlib.fitting import Problem
+from glmlib.fitting import SOLVERS, require_small_enough, solve
 from glmlib.inputs import training_data
+from glmlib.problem import Problem
+from glmlib.special import log_sum_exp
 
 
 @dataclass(eq=False)
-class SoftmaxRegression(Classifier):
+class SoftmaxRegression(SoftClassifier):
     """Each class has a linear score. `coef_` has a row for each class, and the rows sum to 0.
 
     `label_smoothing` moves that share of each label to a uniform spread over all k classes.
@@ -22,21 +25,31 @@ class SoftmaxRegression(Classifier):
 
     l2: float = 0.0
     label_smoothing: float = 0.0
+    solver: str = "newton"
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Find the maximum-likelihood fit, or raise. `loglik_` is that of the true labels."""
         require_between("l2", self.l2, 0, np.inf)
         require_between("label_smoothing", self.label_smoothing, 0, 1)
+        require_choice("solver", self.solver, SOLVERS)
         data = training_data(X, y, sample_weight)
         classes, codes = several_classes(data)
-        one_hot = np.eye(len(classes))[codes]
-        targets = (1 - self.label_smoothing) * one_hot + self.label_smoothing / len(classes)
-        fit = Problem(categorical, "softmax", data, targets, intercept=True, l2=self.l2).solve()
+        n, k = len(codes), len(classes)
+        require_small_enough((k - 1) * (data.X.shape[1] + 1), self.solver)
+        if k > max(100, n / 2):  # the table of labels would be about n × n
+            raise InvalidDataError(
+                f"y has {k:,} values in {n:,} rows, so it looks like a measurement and not a "
+                "class. Use GLM, or group the values."
+            )
+        targets = np.full((n, k), self.label_smoothing / k, order="F")
+        targets[np.arange(n), codes] += 1 - self.label_smoothing
+        fit = solve(Problem(categorical, "softmax", data, targets, True, self.l2), self.solver)
 
         self._remember_columns(data)
         self.classes_, self.intercept_, self.coef_ = classes, fit.theta[0], fit.theta[1:].T
-        self.loglik_ = float(data.weights @ categorical.exponent(one_hot, fit.eta))
+        own_scores = fit.scores[np.arange(n), codes]
+        self.loglik_ = float(data.weights @ (own_scores - log_sum_exp(fit.scores)))
         return self
 
     def _scores(self, X: Matrix) -> Matrix:
-        return X @ self.coef_.T + self.intercept_
+        return (self.coef_ @ X.T).T + self.intercept_

@@ -6,11 +6,10 @@ from typing import Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import cho_solve
 
 from glmlib.arrays import Matrix, Vector
 from glmlib.likelihood import Likelihood
-from glmlib.linalg import solve_positive, triangle
+from glmlib.linalg import solve_factored, solve_positive
 
 
 class Objective(Protocol):
@@ -80,16 +79,25 @@ def fisher_scoring(objective: Objective, start: ArrayLike) -> Iterator[Vector]:
         theta = theta + halved(objective, theta, step)
 
 
-def least_squares(X: Matrix, y: Vector, R: Matrix | None = None) -> Iterator[Vector]:
-    """Yield the θ that minimises ‖y − Xθ‖², then versions with less and less rounding error.
+def least_squares(objective: Objective, start: ArrayLike, R: Matrix) -> Iterator[Vector]:
+    """Newton's method where −H is RᵀR everywhere, as it is for least squares with X = QR.
 
-    With X = QR, the normal equations are RᵀRθ = Xᵀy, so XᵀX is never formed.
+    The first step solves the problem. Later ones remove its rounding error.
     """
-    R = triangle(X) if R is None else R
-    theta = np.zeros(X.shape[1])
+    theta = np.array(start, dtype=float)
     while True:
-        theta = theta + cho_solve((R, False), X.T @ (y - X @ theta))
         yield theta
+        theta = theta + solve_factored(R, objective.gradient(theta))
+
+
+def perceptron(X: Matrix, y: Vector, start: ArrayLike) -> Iterator[Vector]:
+    """Yield θ before each pass over the rows, with a step of error times input at each row."""
+    theta = np.array(start, dtype=float)
+    while True:
+        yield theta
+        for x, label in zip(X, y.tolist(), strict=True):
+            if error := label - float(theta @ x > 0):
+                theta = theta + error * x
 
 
 def halved(objective: Objective, theta: Vector, step: Vector) -> Vector:

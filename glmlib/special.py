@@ -11,6 +11,18 @@ def softplus(z: Array) -> Array:
     return np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z)))
 
 
+def sigmoid_slope(z: Array) -> Array:
+    """g(z)·(1 − g(z)). It is symmetric, so the exponent can be kept negative."""
+    small = np.exp(-np.abs(z))
+    return small / (1 + small) ** 2
+
+
+def less_sigmoid(y: Array, z: Array) -> Array:
+    """y − g(z). For a positive z it is y − 1 + g(−z), in which nothing rounds away."""
+    small = np.exp(-np.abs(z))
+    return (y - ~np.signbit(z)) + np.copysign(small / (1 + small), z)
+
+
 def log_sum_exp(z: Array) -> Array:
     """log Σ exp(z) along the last axis, with the largest term taken outside the logarithm."""
     top = np.max(z, axis=-1)

@@ -7,7 +7,6 @@ from scipy import stats
 
 from glmlib import Likelihood, NegativeBinomial
 from glmlib.families import FAMILIES, bernoulli, categorical, gamma, poisson
-from glmlib.likelihood import Penalised
 from glmlib.links import LINKS
 
 seeds = st.integers(0, 10**6).map(np.random.default_rng)
@@ -41,10 +40,9 @@ def test_derivatives_match_finite_differences(family, link, random):
 def test_softmax_derivatives_match_finite_differences(random):
     X, labels = random.normal(size=(7, 2)), random.dirichlet(np.ones(3), 7)
     likelihood = Likelihood(categorical, X, labels, weights=random.uniform(0.5, 2, 7))
-    root, theta = random.normal(size=(6, 6)), random.normal(size=6)
-    objective = Penalised(likelihood, root @ root.T)
-    assert_derivatives_agree(objective, theta)
-    assert_allclose(objective.information(theta), -objective.hessian(theta))
+    theta = random.normal(size=6)
+    assert_derivatives_agree(likelihood, theta)
+    assert_allclose(likelihood.information(theta), -likelihood.hessian(theta))
 
 
 def test_the_logistic_likelihood_is_right_at_scores_of_800():

@@ -51,5 +51,7 @@ def test_halving_rescues_a_step_that_overflows():
 
 def test_least_squares_refines_its_answer():
     X = np.vander(np.arange(21.0), 6)
-    iterates = path(solvers.least_squares(X, X.sum(axis=1)), 2)
+    likelihood, R = Likelihood(gaussian, X, X.sum(axis=1)), np.linalg.qr(X, mode="r")
+    iterates = path(solvers.least_squares(likelihood, np.zeros(6), R), 3)
+    assert np.abs(iterates[1] - 1).max() > 1e-9
     assert_allclose(iterates[-1], 1, rtol=1e-9)

@@ -1,0 +1,107 @@
+"""The coordinates γ in which the solvers work, so that units and origins don't matter."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import solve_triangular
+
+from glmlib.arrays import Array, Matrix, Vector
+from glmlib.linalg import row_blocks, triangle, whiten
+from glmlib.problem import Problem
+
+
+@dataclass(frozen=True)
+class Centred:
+    """γ holds the weights of the columns [1, X − centre]. That is enough for Newton's method."""
+
+    intercept: bool
+    centre: Vector
+
+    def columns(self, X: Matrix) -> Matrix:
+        """What multiplies γ, stored column by column so that NumPy's loops are long."""
+        Z = np.empty((self.intercept + X.shape[1], len(X)))
+        Z[:1] = 1
+        np.subtract(X.T, self.centre[:, None], out=Z[int(self.intercept) :])
+        return Z.T
+
+    def weights_of(self, gamma: Array) -> Array:
+        """The weights of the caller's columns, intercept first, for γ or each column of γ."""
+        return self._shifted(gamma, -self.centre)
+
+    def coordinates_of(self, theta: Array) -> Array:
+        return self._shifted(theta, self.centre)
+
+    def pull_back(self, coef: Array) -> Array:
+        """The gradient by γ of something whose gradient by the coefficients is `coef`."""
+        return np.concatenate([np.zeros((int(self.intercept), *coef.shape[1:])), coef])
+
+    def _shifted(self, theta: Array, origin: Vector) -> Array:
+        shifted = theta.copy()
+        if self.intercept:
+            shifted[0] += origin @ theta[1:]
+        return shifted
+
+
+@dataclass(frozen=True)
+class Scaled(Centred):
+    """The centred columns are also of unit size, as gradient ascent needs."""
+
+    sizes: Vector
+
+    def columns(self, X: Matrix) -> Matrix:
+        return super().columns(X) / self.sizes
+
+    def weights_of(self, gamma: Array) -> Array:
+        return super().weights_of((gamma.T / self.sizes).T)
+
+    def coordinates_of(self, theta: Array) -> Array:
+        return (super().coordinates_of(theta).T * self.sizes).T
+
+    def pull_back(self, coef: Array) -> Array:
+        return (super().pull_back(coef).T / self.sizes).T
+
+
+@dataclass(frozen=True)
+class Whitened(Centred):
+    """The centred columns, divided by the R of their QR factorisation, are orthonormal."""
+
+    R: Matrix
+
+    def columns(self, X: Matrix) -> Matrix:
+        return whiten(self.R, super().columns(X))
+
+    def weights_of(self, gamma: Array) -> Array:
+        return super().weights_of(solve_triangular(self.R, gamma, check_finite=False))
+
+    def coordinates_of(self, theta: Array) -> Array:
+        return self.R @ super().coordinates_of(theta)
+
+    def pull_back(self, coef: Array) -> Array:
+        return whiten(self.R, super().pull_back(coef).T).T
+
+
+def centred(problem: Problem, weights: Vector, every: int = 1) -> Centred:
+    """Any point amid the data will do as the centre, so a sample of the rows may choose it."""
+    X, weights = problem.data.X[::every], weights[::every]
+    centre = weights @ X / weights.sum() if problem.intercept else np.zeros(X.shape[1])
+    return Centred(problem.intercept, centre)
+
+
+def scaled(problem: Problem, weights: Vector) -> Scaled:
+    plain = centred(problem, weights)
+    squares = sum((block**2).sum(axis=0) for block in _weighted_blocks(problem, plain, weights))
+    return Scaled(plain.intercept, plain.centre, np.sqrt(squares + problem.l2))
+
+
+def whitened(problem: Problem, weights: Vector) -> Whitened:
+    plain = centred(problem, weights)
+    R = triangle(_weighted_blocks(problem, plain, weights))
+    if problem.l2:  # ½·l2·‖coef‖² is the squared error of one made-up row for each coefficient
+        R = triangle([R, np.sqrt(problem.l2) * np.eye(problem.width)[int(problem.intercept) :]])
+    return Whitened(plain.intercept, plain.centre, R)
+
+
+def _weighted_blocks(problem: Problem, plain: Centred, weights: Vector) -> Iterator[Matrix]:
+    for rows in row_blocks(len(weights), problem.width):
+        yield plain.columns(problem.data.X[rows]) * np.sqrt(weights[rows, None])
