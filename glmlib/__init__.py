@@ -5,6 +5,8 @@ from glmlib.families import Family, NegativeBinomial
 from glmlib.gda import GDA
 from glmlib.glm import GLM, likelihood_ratio_test
 from glmlib.likelihood import Likelihood
+from glmlib.local import LocallyWeightedRegression
+from glmlib.perceptron import Perceptron
 from glmlib.softmax import SoftmaxRegression
 
 __all__ = [
@@ -14,8 +16,10 @@ __all__ = [
     "Family",
     "InvalidDataError",
     "Likelihood",
+    "LocallyWeightedRegression",
     "NegativeBinomial",
     "NoMLEError",
+    "Perceptron",
     "RankDeficientError",
     "SoftmaxRegression",
     "likelihood_ratio_test",

@@ -91,7 +91,8 @@ def centred(problem: Problem, weights: Vector, every: int = 1) -> Centred:
 def scaled(problem: Problem, weights: Vector) -> Scaled:
     plain = centred(problem, weights)
     squares = sum((block**2).sum(axis=0) for block in _weighted_blocks(problem, plain, weights))
-    return Scaled(plain.intercept, plain.centre, np.sqrt(squares + problem.l2))
+    sizes = np.sqrt(squares + problem.l2)
+    return Scaled(plain.intercept, plain.centre, np.where(sizes > 0, sizes, 1))
 
 
 def whitened(problem: Problem, weights: Vector) -> Whitened:

@@ -91,13 +91,13 @@ def least_squares(objective: Objective, start: ArrayLike, R: Matrix) -> Iterator
 
 
 def perceptron(X: Matrix, y: Vector, start: ArrayLike) -> Iterator[Vector]:
-    """Yield θ before each pass over the rows, with a step of error times input at each row."""
+    """Yield θ before each pass over the rows. A row on the boundary counts as a mistake."""
     theta = np.array(start, dtype=float)
     while True:
         yield theta
-        for x, label in zip(X, y.tolist(), strict=True):
-            if error := label - float(theta @ x > 0):
-                theta = theta + error * x
+        for x, sign in zip(X, (2 * y - 1).tolist(), strict=True):
+            if sign * theta.dot(x) <= 0:
+                theta = theta + sign * x
 
 
 def halved(objective: Objective, theta: Vector, step: Vector) -> Vector:

@@ -38,7 +38,8 @@ class Statistics:
         """The deviance with no features, or NaN where that model has no fit."""
         null = replace(self.problem, l2=0.0)
         try:
-            return Statistics(null, solve(null)).deviance
+            with np.errstate(all="ignore"):  # with no intercept, a score of 0 may be invalid
+                return Statistics(null, solve(null)).deviance
         except (ConvergenceError, NoMLEError):
             return np.nan
 
