@@ -36,7 +36,7 @@ def statsmodels(make: Callable[..., Any], **options: Any) -> Fitter:
 
 
 def peers(model: str, tol: float, small: bool) -> Iterator[tuple[str, Fitter]]:
-    """Solvers that form no Hessian are tried only on small data; on the rest they are far slower."""
+    """L-BFGS and MNLogit are tried only on small data; on the rest they take minutes."""
     families = {
         "least squares": "normal",
         "logistic": "binomial",

@@ -1,15 +1,20 @@
 """How the book shows its mathematics. Figures, tables and data are in their own modules."""
 
 from glmbook.derivation import define, definitions, derive
+from glmbook.exponential.errors import NotExponentialFamilyError, UndecidedError
+from glmbook.exponential.form import exponential_form
 from glmbook.proof.equality import DerivationError, FalseStepError, UnprovedStepError
 from glmbook.proof.values import evaluate
 
 __all__ = [
     "DerivationError",
     "FalseStepError",
+    "NotExponentialFamilyError",
+    "UndecidedError",
     "UnprovedStepError",
     "define",
     "definitions",
     "derive",
     "evaluate",
+    "exponential_form",
 ]

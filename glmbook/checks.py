@@ -29,6 +29,7 @@ def compare(
     where: Mapping[Any, Any] | None = None,
     label: str = r"$\theta$",
     form: str = ".4g",
+    tolerance: float = 1e-10,
 ) -> Markdown:
     """Tabulate each SymPy expression beside its glmlib function. Raise if they differ."""
     rows = []
@@ -39,7 +40,7 @@ def compare(
                 function(point),
             )
             gap = np.abs(proved - coded) if np.shape(proved) == np.shape(coded) else np.inf
-            if not np.all(gap <= 1e-10 * np.abs(proved)):
+            if not np.all(gap <= tolerance * np.abs(proved)):
                 raise AssertionError(f"{name} at {point}: SymPy has {proved}, glmlib has {coded}.")
             rows.append(["" if place else number(point, "g"), name, proved, coded])
     return table([label, "quantity", "SymPy", "glmlib"], rows, form)

@@ -8,6 +8,7 @@ from typing import Any
 
 import sympy as sp
 
+from glmbook.layout import Text
 from glmbook.markup import as_html, as_latex, display_math
 from glmbook.notation import Named, named
 from glmbook.proof.equality import cancelled_divisors, require_equal
@@ -20,6 +21,10 @@ class Line:
     left: str  # LaTeX, or empty where the line carries on from the one above
     parts: Sequence[str]  # LaTeX, cut where the line may wrap
     reason: str = ""  # text, with $…$ around any mathematics
+
+    @classmethod
+    def equating(cls, left: str, right: Text, reason: str) -> "Line":
+        return cls(left, _after_equals(right.parts), reason)
 
 
 @dataclass(frozen=True, repr=False)
@@ -86,10 +91,7 @@ def derive(
         require_equal(chain[number - 1], chain[number], facts, f'Step {number} ("{reason}")')
 
     first, *rest = (site.text(position, value) for position, value in enumerate(values))
-    lines = [
-        Line("", _after_equals(text.parts), reason)
-        for text, (_, reason) in zip(rest, steps, strict=True)
-    ]
+    lines = [Line.equating("", text, reason) for text, (_, reason) in zip(rest, steps, strict=True)]
     if first.length <= 10 and not re.search(r"\\(sum|prod)", first.latex):
         lines[0] = Line(first.latex, lines[0].parts, lines[0].reason)
     else:

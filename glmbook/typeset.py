@@ -115,14 +115,27 @@ def _factors(expr: sp.Expr) -> Text:
     above, below = sp.fraction(abs(number))
     factors = rest.as_ordered_factors()
     top = [f for f in (above, *factors) if f != 1 and not _is_divisor(f)]
-    top.sort(key=lambda factor: typeset(factor).open_ended)
     bottom = [f for f in (below, *(1 / f for f in factors if _is_divisor(f))) if f != 1]
+    if below > 1 and sp.sqrt(below) in top:  # SymPy writes 1/√2 as √2/2
+        top.remove(sp.sqrt(below))
+        bottom[0] = sp.sqrt(below)
+    top, bottom = _one_root(top), _one_root(bottom)
+    top.sort(key=lambda factor: typeset(factor).open_ended)
     after = [f for f in top if bottom and typeset(f).open_ended] + matrices
     pieces = [typeset(factor) for factor in top if factor not in after]
     if bottom:
         pieces = [layout.over(_joined(pieces), _joined([typeset(f) for f in bottom]))]
     text = _joined(pieces + [typeset(factor) for factor in after])
     return layout.negative(text) if number < 0 else text
+
+
+def _one_root(factors: list[sp.Expr]) -> list[sp.Expr]:
+    """√2·√π as √(2π). That is valid if all but one of the roots are of positive numbers."""
+    roots = [f for f in factors if isinstance(f, sp.Pow) and f.exp == sp.S.Half]
+    if len(roots) < 2 or sum(not root.base.is_positive for root in roots) > 1:
+        return factors
+    root = sp.Pow(sp.Mul(*(root.base for root in roots)), sp.S.Half, evaluate=False)
+    return [*(factor for factor in factors if factor not in roots), root]
 
 
 def _joined(factors: list[Text]) -> Text:

@@ -55,6 +55,7 @@ class Classifier(Estimator):
     classes_: NDArray[Any]
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """The class with the highest score, for each row."""
         best = self._scores(self._new_rows(X)).argmax(axis=1)
         return self.classes_[best]
 

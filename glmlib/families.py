@@ -12,6 +12,7 @@ from scipy.special import expit, gammaln, logit, xlogy
 
 from glmlib import shortcuts
 from glmlib.arrays import Array, Pointwise
+from glmlib.links import LINKS, Link
 from glmlib.shortcuts import Shortcut
 from glmlib.special import (
     above_tangent,
@@ -24,6 +25,7 @@ from glmlib.special import (
     stirling_gap,
 )
 
+CANONICAL = "canonical"  # the link of a family that has no name for its own
 Pairwise = Callable[[Array, Any], Array]
 
 
@@ -57,21 +59,29 @@ class Family:
     third_cumulant: Pointwise  # a'''(η), for the Hessian under a link that is not canonical
     natural: Pointwise  # η(μ), the inverse of a'
     # Reports use log density = ceiling − w·deviance/2, whose parts keep their digits for huge y.
-    ceiling: Pairwise  # the highest log density that any η gives y, of y and w
+    ceiling: Pairwise | None  # the highest log density that any η gives y, of y and w
     deviance: Pairwise  # twice the shortfall from it, of y and η
     link: str  # the default
     shortcuts: Mapping[str, Shortcut] = field(default_factory=dict)  # by link
     estimates_dispersion: bool = False
     exact_error: Pairwise | None = None  # y − a'(η), where a' can round to y before it gets there
+    statistic: Pointwise | None = None  # T(y), if it is not y. It stands for y everywhere but in b
+    natural_range: tuple[float, float] = (-np.inf, np.inf)  # for the link called "canonical"
 
     def log_density(self, y: Array, eta: Array, weight: Array | float = 1.0) -> Array:
-        return self.log_base(y, weight) + weight * self.exponent(y, eta)
+        statistic = self.statistic(y) if self.statistic else y
+        return self.log_base(y, weight) + weight * self.exponent(statistic, eta)
 
     def exponent(self, y: Array, eta: Array) -> Array:
         """ηᵀy − a(η): the part of the log density that depends on η."""
         partition = self.log_partition(eta)
         product = y * eta
         return (product.sum(axis=-1) if self is categorical else product) - partition
+
+    def link_called(self, name: str) -> Link:
+        if name != CANONICAL:
+            return LINKS[name]
+        return Link(name, self.natural, self.mean, self.variance, self.third_cumulant)
 
     def is_canonical(self, link: str) -> bool:
         """Whether the score is η itself."""
@@ -244,10 +254,10 @@ categorical = Family(
     variance=_label_covariance,
     third_cumulant=NotImplemented,
     natural=np.log,
-    ceiling=lambda y, w: w * xlogy(y, y).sum(axis=-1),
+    ceiling=None,
     deviance=lambda y, eta: 2 * ((xlogy(y, y) - y * eta).sum(axis=-1) + log_sum_exp(eta)),
-    link="softmax",
-    shortcuts={"softmax": shortcuts.canonical},
+    link=CANONICAL,
+    shortcuts={CANONICAL: shortcuts.canonical},
 )
 
 FAMILIES = {f.name: f for f in (gaussian, bernoulli, binomial, poisson, gamma, inverse_gaussian)}

@@ -71,8 +71,9 @@ class GLM(Estimator):
 
     def predict(self, X: ArrayLike, offset: ArrayLike | None = None) -> Vector:
         """The mean of y for each row. A score outside the link's range is an error."""
+        problem = self._fitted().problem
         with np.errstate(over="ignore"):
-            return LINKS[self._fitted().problem.link].response(self._scores(X, offset))
+            return problem.family.link_called(problem.link).response(self._scores(X, offset))
 
     def predict_proba(self, X: ArrayLike) -> Matrix:
         """For the Bernoulli family: the probability of each of `classes_`, for each row."""
@@ -149,7 +150,8 @@ class GLM(Estimator):
             require_choice("family", self.family, FAMILIES)
         family = self.family if isinstance(self.family, Family) else FAMILIES[self.family]
         link = family.link if self.link is None else self.link
-        require_choice("link", link, LINKS)
+        if link != family.link:
+            require_choice("link", link, LINKS)
         require_choice("solver", self.solver, SOLVERS)
         require_between("l2", self.l2, 0, np.inf)
         return family, link
@@ -178,7 +180,13 @@ def _response(family: Family, data: Data, weighted: bool) -> Vector:
             f"y is {y[row]:g} in row {data.rows[row]}, but the {family.name} family needs "
             f"{family.support.description}. {advice}"
         )
-    return y
+    statistic = family.statistic(y) if family.statistic else y
+    if statistic is not y and not np.isfinite(statistic).all():
+        row = np.isfinite(statistic).argmin()
+        raise InvalidDataError(
+            f"y is {y[row]:g} in row {data.rows[row]}, where T(y) is not finite. Drop that row."
+        )
+    return statistic
 
 
 def _known_labels(data: Data, classes: NDArray[Any]) -> Vector:

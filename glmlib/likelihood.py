@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike, NDArray
 from glmlib.arrays import Array, Matrix, Vector
 from glmlib.families import Family
 from glmlib.linalg import weighted_gram
-from glmlib.links import LINKS
 from glmlib.shortcuts import Natural
 
 
@@ -52,7 +51,7 @@ class Likelihood:
         family = self.family
         if self.link in family.shortcuts:
             return family.shortcuts[self.link](s)
-        link = LINKS[self.link]
+        link = family.link_called(self.link)
         mean = link.response(s)
         valid = (s > link.lowest_score) & (family.support.low < mean) & (mean < family.support.high)
         eta = np.where(valid, family.natural(mean), np.nan)

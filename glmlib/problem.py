@@ -45,8 +45,9 @@ class Problem:
     def without_features(self) -> "Problem":
         """A copy that shares no memory with the caller's arrays, and is small enough to keep."""
         X, y = np.empty((len(self.y), 0)), self.y.copy()
+        outcomes = self.data.numeric_y().copy() if self.family.statistic else y
         weights, offset = self.data.weights.copy(), self.data.offset.copy()
-        data = replace(self.data, X=X, y=y, weights=weights, offset=offset, names=None)
+        data = replace(self.data, X=X, y=outcomes, weights=weights, offset=offset, names=None)
         return replace(self, data=data, y=y)
 
 

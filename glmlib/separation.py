@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glmlib.arrays import Array, Matrix, Vector
+from glmlib.arrays import Matrix, Vector
 from glmlib.errors import NoMLEError
 from glmlib.inputs import Data, listed, shown
 from glmlib.links import LINKS
@@ -24,7 +24,7 @@ def refuse_if_separated(problem: Problem) -> None:
     data, intercept, l2 = problem.data, problem.intercept, problem.l2
     if problem.y.ndim == 2 and problem.y.all():  # smoothed labels rule no class out
         return
-    rows, signs = _safe_moves(problem.y, problem.link)
+    rows, signs = _safe_moves(problem)
     X = _standardised(data.X[:, :0] if l2 else data.X, intercept)  # l2 holds all but the intercept
     if not X.size:
         return
@@ -39,18 +39,28 @@ def refuse_if_separated(problem: Problem) -> None:
         raise NoMLEError(_explanation(data, gaining, used))
 
 
-def _safe_moves(y: Array, link: str) -> tuple[NDArray[np.intp], Matrix]:
+def _safe_moves(problem: Problem) -> tuple[NDArray[np.intp], Matrix]:
     """Rows, and for each a combination of its scores that must not fall."""
+    y = problem.y
     if y.ndim == 2:  # the score of a class that the row has, less that of any other class
         identity = np.eye(y.shape[1])
         rows, own = np.nonzero(y)
         pair, other = np.nonzero(identity[own] == 0)
         return rows[pair], identity[own[pair]] - identity[other]
     # A score may run off to infinity only if the mean then tends to y.
-    at_minus_infinity, at_infinity = LINKS[link].response(np.array([-np.inf, np.inf]))
+    at_minus_infinity, at_infinity = _means_at_infinity(problem)
     no_fall, no_rise = np.flatnonzero(y != at_minus_infinity), np.flatnonzero(y != at_infinity)
     signs = np.repeat([1.0, -1.0], [len(no_fall), len(no_rise)])
     return np.concatenate([no_fall, no_rise]), signs[:, None]
+
+
+def _means_at_infinity(problem: Problem) -> Vector:
+    family = problem.family
+    if problem.link in LINKS:
+        return LINKS[problem.link].response(np.array([-np.inf, np.inf]))
+    return np.where(
+        np.isinf(family.natural_range), [family.support.low, family.support.high], np.nan
+    )
 
 
 def _standardised(X: Matrix, intercept: bool) -> Matrix:

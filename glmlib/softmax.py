@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from glmlib.arrays import Matrix
 from glmlib.errors import InvalidDataError
 from glmlib.estimator import SoftClassifier, require_between, require_choice, several_classes
-from glmlib.families import categorical
+from glmlib.families import CANONICAL, categorical
 from glmlib.fitting import SOLVERS, require_small_enough, solve
 from glmlib.inputs import training_data
 from glmlib.problem import Problem
@@ -43,7 +43,7 @@ class SoftmaxRegression(SoftClassifier):
             )
         targets = np.full((n, k), self.label_smoothing / k, order="F")
         targets[np.arange(n), codes] += 1 - self.label_smoothing
-        fit = solve(Problem(categorical, "softmax", data, targets, True, self.l2), self.solver)
+        fit = solve(Problem(categorical, CANONICAL, data, targets, True, self.l2), self.solver)
 
         self._remember_columns(data)
         self.classes_, self.intercept_, self.coef_ = classes, fit.theta[0], fit.theta[1:].T

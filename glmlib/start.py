@@ -7,7 +7,7 @@ import numpy as np
 
 from glmlib.arrays import Array, Vector
 from glmlib.errors import ConvergenceError
-from glmlib.families import Family
+from glmlib.families import CANONICAL, Family
 from glmlib.links import LINKS
 from glmlib.objective import Blockwise
 from glmlib.problem import Problem
@@ -16,8 +16,8 @@ from glmlib.problem import Problem
 @lru_cache(maxsize=64)
 def score_range(family: Family, link: str) -> tuple[float, float]:
     """The scores that give a valid mean. Of the inverse link's two branches, the positive one."""
-    if link not in LINKS:
-        return -np.inf, np.inf
+    if link == CANONICAL:
+        return family.natural_range
     low = family.support.low if link == "identity" else max(family.support.low, 0)
     with np.errstate(all="ignore"):
         ends = LINKS[link].score(np.array([low, family.support.high], dtype=float))
@@ -27,10 +27,11 @@ def score_range(family: Family, link: str) -> tuple[float, float]:
 
 def typical_score(problem: Problem) -> float:
     """A scale against which a score near 0 can be said to have settled."""
-    if problem.link in ("log", "logit", "probit", "cloglog", "softmax"):
-        return 1.0  # these scores have no units
-    sizes = np.nan_to_num(np.abs(_target_scores(problem)[0]), posinf=0)
-    return float(np.median(sizes) + np.median(np.abs(problem.data.offset)))
+    if problem.link != "identity" and np.isinf(score_range(problem.family, problem.link)).all():
+        return 1.0  # a score that is a logarithm, or like one, has no units
+    level = problem.y if problem.link == CANONICAL else np.abs(problem.y)
+    score = _score_of(problem, problem.data.weights @ level / problem.data.weights.sum())
+    return float(np.nan_to_num(np.abs(score), posinf=0) + np.abs(problem.data.offset).mean())
 
 
 def level_start(problem: Problem) -> Array:
@@ -38,7 +39,7 @@ def level_start(problem: Problem) -> Array:
     weights, theta = problem.data.weights, np.zeros((problem.width, *problem.y.shape[1:]))
     mean, offset = (weights @ a / weights.sum() for a in (problem.y, problem.data.offset))
     if problem.intercept:
-        theta[0] = np.log(mean) if theta.ndim == 2 else LINKS[problem.link].score(mean) - offset
+        theta[0] = _score_of(problem, mean) - offset
     return theta
 
 
@@ -54,18 +55,23 @@ def careful_start(objective: Blockwise) -> Vector:
     )
 
 
+def _score_of(problem: Problem, mean: Array) -> Array:
+    return problem.family.link_called(problem.link).score(mean)
+
+
 def _target_scores(problem: Problem) -> list[Array]:
     """The scores of means halfway from y to its average, and of two constant means."""
-    y, weights, score = problem.y, problem.data.weights, LINKS[problem.link].score
+    y, weights = problem.y, problem.data.weights
     average, size = (np.average(values, weights=weights) for values in (y, np.abs(y)))
-    return [score(mean) for mean in ((y + average) / 2, np.full(1, average), np.full(1, size))]
+    means = (y + average) / 2, np.full(1, average), np.full(1, size)
+    return [_score_of(problem, mean) for mean in means]
 
 
 def _projections(objective: Blockwise) -> Iterator[Vector]:
     problem, data = objective.problem, objective.problem.data
     yield np.zeros(problem.size)
     yield objective.coordinates_of(level_start(problem))
-    if problem.link in LINKS:
+    if problem.y.ndim == 1:
         targets = np.array([data.weights * (s - data.offset) for s in _target_scores(problem)])
         columns = objective.coordinates.columns
         yield from np.sum([targets[:, b] @ columns(data.X[b]) for b in objective.blocks], axis=0)

@@ -54,6 +54,9 @@ class Statistics:
     @cached_property
     def loglik(self) -> float:
         family, y = self.problem.family, self.problem.y
+        if family.ceiling is None:
+            data = self.problem.data
+            return float(family.log_density(data.y, self.natural[0], data.weights).sum())
         dispersion = self.deviance / len(y) if family.estimates_dispersion else 1.0
         if not dispersion:
             return np.inf

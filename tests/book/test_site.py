@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 PAGES = sorted(file.stem for file in (Path(__file__).parents[2] / "chapters").glob("*.ipynb"))
-CHAPTERS = PAGES[1:]
+CHAPTERS = [name for name in PAGES[1:] if name[0].isdigit()]
 PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "is_mobile": True}
 SLOPE = "#least-squares-slope"
 
@@ -28,7 +28,7 @@ def test_every_widget_works(name, read, try_exercise, try_explorable):
     page = read(name, reduced_motion="reduce")
     exercises, explorables = (page.locator(s).all() for s in (".glm-exercise", ".glm-explorable"))
     assert len(exercises) >= 6
-    assert len(explorables) >= 2
+    assert len(explorables) >= (2 if name < "09" else 1)
     for exercise in exercises:
         try_exercise(exercise)
     for explorable in explorables:

@@ -19,6 +19,7 @@ a = sp.Function("a")
     ("expression", "latex"),
     [
         (1 / (1 + sp.exp(-eta)), r"\frac{1}{1 + e^{-\eta}}"),
+        (1 / sp.sqrt(2 * sp.pi), r"\frac{1}{\sqrt{2 \pi}}"),
         (phi * (1 - phi), r"\phi (1 - \phi)"),
         (-sp.log(-eta), r"-\log(-\eta)"),
         (dot(theta, x[i]), r"\theta^{\top} x_{i}"),

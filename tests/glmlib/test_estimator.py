@@ -106,7 +106,7 @@ def test_the_score_is_the_share_of_deviance_explained():
     model = GLM("bernoulli").fit(X, y, offset=X[:, 0] ** 2)
     explained = 1 - model.deviance_ / model.null_deviance_
     assert model.score(X, y, offset=X[:, 0] ** 2) == pytest.approx(explained)
-    with pytest.raises(InvalidDataError, match="y is 2 in row .*fitted to 0 and 1"):
+    with pytest.raises(InvalidDataError, match=r"y is 2 in row .*fitted to 0 and 1"):
         model.score(X, 2 * y)
 
 
