@@ -7,15 +7,20 @@ READY := .venv/.ready
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 export JUPYTER_PREFER_ENV_PATH := 1
 
-.PHONY: book test lint bench lab refresh clean
+.PHONY: book test pdf browser lint bench lab refresh clean
 
 book: $(READY)
 	$(BIN)/jupyter-book build --warningiserror .
 
-test: $(READY)
-	@command -v chromium >/dev/null || $(BIN)/playwright install chromium || \
-		{ echo "The tests need a browser. Install one with: apt-get install chromium"; exit 1; }
+test: browser
 	$(BIN)/pytest
+
+pdf: book browser
+	$(BIN)/glmbook pdf .
+
+browser: $(READY)
+	@command -v chromium >/dev/null || $(BIN)/playwright install chromium || \
+		{ echo "This needs a browser. Install one with: apt-get install chromium"; exit 1; }
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -20,3 +20,6 @@ sphinx:
     nb_ipywidgets_js: {}
     myst_heading_anchors: 3
     html_show_copyright: false
+    html_show_search_summary: false # summaries need fetch(), which fails on a page opened from a file
+    html_use_index: false
+    mathjax3_config: { options: { enableMenu: false } } # the menu would load files that aren't shipped

@@ -9,6 +9,7 @@ from sphinx.application import Sphinx
 
 import glmbook
 import glmlib
+from glmbook.pruning import prune
 from glmbook.widgets.page import STYLE, script
 
 _STATIC = Path(__file__).parent / "static"
@@ -57,6 +58,11 @@ def allow_blocked_storage(
     page["metatags"] = page.get("metatags", "") + _FORGETFUL_STORAGE
 
 
+def tidy_up(app: Sphinx, error: Exception | None) -> None:
+    if not error and app.builder.name == "html":
+        prune(app.outdir)
+
+
 def switch_off(app: Sphinx, extension: str) -> None:
     """Jupyter Book has no setting for leaving out one of its default extensions."""
     for listeners in list(app.events.listeners.values()):
@@ -66,7 +72,10 @@ def switch_off(app: Sphinx, extension: str) -> None:
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
-    switch_off(app, "sphinx_thebe")  # it declares a constant twice: a script error on every page
+    # The book uses none of these, and sphinx_thebe puts a script error on every page.
+    for extension in ("sphinx_comments", "sphinx_design", "sphinx_thebe", "sphinx_togglebutton"):
+        switch_off(app, extension)
+    app.connect("build-finished", tidy_up, priority=999)
     app.connect("doctree-read", describe_images)
     app.connect("doctree-read", drop_scripts)
     app.connect("doctree-read", depend_on_code)
@@ -75,5 +84,6 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("html-page-context", allow_blocked_storage)
     app.add_css_file("book.css")
     app.add_css_file(STYLE.name)
+    app.add_js_file("scrolling.js", loading_method="defer")
     app.add_js_file("widgets.js", loading_method="defer")
     return {"parallel_read_safe": True}

@@ -34,10 +34,10 @@ class Summary:
 
     def _repr_html_(self) -> str:
         head = "".join(f'<th scope="col">{heading}</th>' for heading in self.headings)
-        body = "".join(
-            f'<tr><th scope="row">{_as_text(name)}</th><td>{"</td><td>".join(cells)}</td></tr>'
-            for name, *cells in self._rows()
-        )
+        body = ""
+        for name, *cells in self._rows():
+            numbers = "".join(f"<td>{escape(cell)}</td>" for cell in cells)
+            body += f'<tr><th scope="row">{_as_text(name)}</th>{numbers}</tr>'
         return (
             f'<div class="glm-summary"><p>{_as_text(self.title)}</p><table class="table">'
             f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
@@ -47,10 +47,13 @@ class Summary:
     def _rows(self) -> list[list[str]]:
         columns = self.coef, self.stderr, self.statistic, self.p_value, self.lower, self.upper
         forms = "z.4g", "z.4g", "z.2f", ".2g", "z.4g", "z.4g"
-        return [
+        rows = [
             [_printable(name), *map(format, values, forms)]
             for name, *values in zip(self.names, *columns, strict=True)
         ]
+        for place in np.flatnonzero(self.p_value < 1e-16):  # no approximation holds that far out
+            rows[place][4] = "<1e-16"
+        return rows
 
 
 def summarise(statistics: Statistics, columns: list[str], level: float) -> Summary:

@@ -1,9 +1,10 @@
 import re
-import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
 from playwright.sync_api import sync_playwright
+
+from glmbook.printing import launch
 
 settings.register_profile(
     "seeded",
@@ -19,10 +20,7 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        # With no Chromium on PATH, Playwright uses its own, or fails and says how to get it.
-        yield playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
-        )
+        yield launch(playwright)
 
 
 @pytest.fixture

@@ -163,7 +163,10 @@ def _in_terms_of_eta(density: Density, parts: Sorted, etas: Any) -> tuple[dict[A
                 density, parts, partition, places
             ):
                 named = dict(zip(dummies, etas, strict=True))
-                usual = {key: _tidy(value).xreplace(named) for key, value in solution.items()}
+                usual = {
+                    key: _tidy(value).replace(_is_root_of_reciprocal, _turned_over).xreplace(named)
+                    for key, value in solution.items()
+                }
                 return usual, sp.collect(partition, partition.atoms(sp.log)).xreplace(named)
     raise UndecidedError(
         f"This has the statistic {', '.join(map(name, parts.statistics))}, but I could not solve "
@@ -202,7 +205,7 @@ def _agree(one: sp.Expr, other: sp.Expr, places: list[Any]) -> bool:
 
 
 def _tidy(expr: sp.Expr) -> sp.Expr:
-    return min((sp.factor(expr), sp.expand(expr), expr), key=sp.count_ops)
+    return min((sp.factor(expr), sp.expand(expr), sp.powsimp(expr), expr), key=sp.count_ops)
 
 
 def _exponential(log: sp.Expr) -> sp.Expr:

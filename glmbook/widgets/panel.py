@@ -1,6 +1,6 @@
 """One set of fixed axes in an explorable, and the marks that are drawn on it, as SVG paths."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -25,7 +25,7 @@ class Mark:
 
 @dataclass
 class Panel:
-    """`square` keeps the plot as tall as it is wide. `names` labels places on the x axis."""
+    """`square` makes it as tall as it is wide. `names` sets the x ticks, and `levels` the y."""
 
     xlabel: str
     ylabel: str
@@ -33,6 +33,7 @@ class Panel:
     ylim: tuple[float, float]
     square: bool = False
     names: Mapping[float, str] | None = None
+    levels: Sequence[float] | None = None
     marks: list[Mark] = field(default_factory=list, init=False)
 
     def line(
@@ -77,7 +78,7 @@ class Panel:
 
     @property
     def yticks(self) -> list[tuple[str, str]]:
-        return _ticks(self.ylim, None)
+        return _ticks(self.ylim, {level: number(level, "g") for level in self.levels or ()})
 
     def _add(self, style: str, colour: str, label: str, path: str) -> None:
         classes = " ".join(f"glm-{word}" for word in [*style.split(), _COLOURS[colour]])

@@ -64,7 +64,7 @@ def test_a_link_agrees_with_its_response(link, mean):
     ],
 )
 def test_both_forms_of_the_density_agree_with_scipy(name, y, mean, weight, reference):
-    family, y = ALL[name], np.array(y, dtype=float)
+    family, y = FAMILIES.get(name) or NegativeBinomial(2.5), np.array(y, dtype=float)
     eta, weights = family.natural(np.full(len(y), float(mean))), np.full(len(y), float(weight))
     assert_allclose(family.log_density(y, eta, weights), reference(y), rtol=1e-11)
     reported = family.ceiling(y, weights) - weights * family.deviance(y, eta) / 2

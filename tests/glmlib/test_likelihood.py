@@ -76,3 +76,15 @@ def test_the_probit_likelihood_is_right_far_out_in_its_tail():
 def test_a_score_outside_the_links_range_has_no_likelihood(family, link, score):
     with np.errstate(invalid="ignore"):
         assert np.isnan(Likelihood(family, [[1]], [1], link).value([score]))
+
+
+def test_some_rows_keep_their_link_weights_and_offset():
+    whole = Likelihood(poisson, [[1], [2]], [3, 4], "sqrt", weights=[5, 6], offset=[1, 2])
+    assert whole.rows(slice(1, 2)).log_likelihood([1]) == pytest.approx(
+        6 * stats.poisson(16).logpmf(4)
+    )
+
+
+def test_the_covariance_of_a_one_hot_label():
+    p = np.array([0.2, 0.3, 0.5])
+    assert_allclose(categorical.variance(np.log(p)), np.diag(p) - np.outer(p, p))

@@ -31,3 +31,11 @@ def test_refusals():
         LocallyWeightedRegression().fit(np.c_[x, x], y)
     with pytest.raises(ValueError, match="positive number"):
         LocallyWeightedRegression(0).fit(x, y)
+
+
+def test_the_data_are_copied():
+    inputs, outputs = x.copy(), y.copy()
+    model = LocallyWeightedRegression().fit(inputs, outputs)
+    before = model.predict([2])
+    inputs[:15] = outputs[:15] = 0
+    assert model.predict([2]) == before

@@ -91,6 +91,10 @@ INVALID = [
     (logistic, x, with_entry(labels * 1.0, np.nan), "y is missing.*row 3"),
     (logistic, x, with_entry(list("abababab"), None), "y is missing in row 3"),
     (logistic, x, with_entry(list("abababab"), np.nan), "y is missing in row 3"),
+    (logistic, x, pd.array(with_entry(list("abababab"), None), "string"), "missing in row 3"),
+    (logistic, np.arange(12), np.arange(12), "1, 2, 3, 4, 5, 6, 7 and 4 more elsewhere"),
+    (GLM(), x, with_entry(counts, "many"), "y holds 'many' in row 3"),
+    (GLM("binomial"), x, with_entry(labels, 2), "y is 2 in row 3"),
     (logistic, x, with_entry(list("abababab"), 1), "mixes text and numbers"),
     (SoftmaxRegression(), np.arange(300), np.arange(300) / 7, "looks like a measurement"),
     (GDA(), np.empty((8, 0)), labels, "no columns"),
@@ -123,8 +127,9 @@ def test_a_refusal(error, model, X, y, message):
 @pytest.mark.parametrize(
     ("extra", "message"),
     [
-        ({"sample_weight": with_entry(np.ones(8), -2)}, "sample_weight is -2 in row 3"),
+        ({"sample_weight": with_entry(counts / 8, -2)}, "sample_weight is -2 in row 3"),
         ({"sample_weight": np.zeros(8)}, "Every sample_weight is 0"),
+        ({"sample_weight": with_entry(counts, np.nan)}, "sample_weight is missing .* in row 3"),
         ({"sample_weight": [1]}, r"sample_weight has shape \(1,\)"),
         (
             {"sample_weight": counts, "offset": with_entry(x, -np.inf)},

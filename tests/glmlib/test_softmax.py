@@ -23,3 +23,18 @@ def test_smoothing_spreads_its_share_over_all_classes():
     assert_allclose(model.predict_proba(X), 0.8 * np.eye(4) + 0.05)
     assert model.loglik_ == pytest.approx(4 * np.log(0.85))
     assert list(model.predict(X)) == list("abcd")
+
+
+def test_a_weight_is_a_repeated_row(random):
+    X, y, counts = random.normal(size=(30, 2)), np.arange(30) % 3, random.integers(4, size=30)
+    weighted = SoftmaxRegression().fit(X, y, counts)
+    many = np.repeat(X, counts, axis=0), np.repeat(y, counts)
+    assert_allclose(weighted.coef_, SoftmaxRegression().fit(*many).coef_)
+    assert weighted.score(X, y, counts) == pytest.approx(weighted.score(*many))
+
+
+def test_a_far_outlier_has_no_pull(random):
+    x, y = random.normal(size=60), np.arange(60) % 3
+    near = SoftmaxRegression().fit(x, y)
+    both = SoftmaxRegression().fit([*x, 1e9], [*y, near.predict([1e9])[0]])
+    assert_allclose(both.coef_, near.coef_, rtol=1e-6)

@@ -55,3 +55,10 @@ def test_least_squares_refines_its_answer():
     iterates = path(solvers.least_squares(likelihood, np.zeros(6), R), 3)
     assert np.abs(iterates[1] - 1).max() > 1e-9
     assert_allclose(iterates[-1], 1, rtol=1e-9)
+
+
+def test_the_seed_fixes_the_shuffle():
+    likelihood = Likelihood(gaussian, np.eye(9), np.ones(9))
+    runs = [path(solvers.stochastic_ascent(likelihood, np.zeros(9), 1, s), 9) for s in (1, 1, 2)]
+    assert (runs[0] == runs[1]).all()
+    assert (runs[0] != runs[2]).any()

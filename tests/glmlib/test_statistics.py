@@ -47,6 +47,7 @@ def test_the_summary_as_text():
         f"null deviance {model.null_deviance_:.6g}.",
         f"Log-likelihood {model.loglik_:.6g}; AIC {4 - 2 * model.loglik_:.6g}; dispersion 1.",
     ]
+    assert '<th scope="col">std err</th>' in model.summary()._repr_html_()
     assert "treated</th><td>1.386</td><td>0.559</td>" in model.summary()._repr_html_()
 
 

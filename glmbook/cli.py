@@ -1,0 +1,48 @@
+"""The `glmbook` command."""
+
+import argparse
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries the book inside the package. In a checkout, it stands beside it.
+BOOK = _PACKAGE / "book" if (_PACKAGE / "book").is_dir() else _PACKAGE.parent
+
+
+def init(folder: Path) -> list[Path]:
+    """Write a working copy of the book. Return the files that were there already, and are kept."""
+    kept = []
+    for source in sorted([*BOOK.glob("_*.yml"), *BOOK.glob("chapters/*.ipynb")]):
+        target = folder / source.relative_to(BOOK)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with target.open("xb") as file:
+                file.write(source.read_bytes())
+        except FileExistsError:
+            kept.append(target)
+    return kept
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="glmbook", description="Why GLMs Work")
+    commands = parser.add_subparsers(dest="command", required=True)
+    for name, purpose in [
+        ("init", "write a working copy of the book, without overwriting any file"),
+        ("pdf", "print a built copy to DIR/_build/why-glms-work.pdf"),
+    ]:
+        command = commands.add_parser(name, help=purpose, description=purpose)
+        command.add_argument("folder", metavar="DIR", type=lambda text: Path(text).expanduser())
+    arguments = parser.parse_args()
+    folder = arguments.folder
+    try:
+        if arguments.command == "pdf":
+            from glmbook.printing import write_pdf
+
+            print(f"Wrote {write_pdf(folder)}")
+            return
+        for file in init(folder):
+            print(f"Kept your {file}")
+        print(f"The book is in {folder}. There, run `jupyter lab` or `jupyter-book build .`")
+    except ModuleNotFoundError as error:
+        parser.exit(1, f"glmbook: {error}. Install glmbook with its extras `book` and `pdf`.\n")
+    except OSError as error:
+        parser.exit(1, f"glmbook: {error}\n")

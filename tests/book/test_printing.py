@@ -1,0 +1,22 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from pypdf import PdfReader
+
+
+def test_the_pdf_has_contents_exercises_and_solutions_at_the_back(site):
+    subprocess.run([Path(sys.executable).with_name("glmbook"), "pdf", site.parents[2]], check=True)
+    pages = [page.extract_text() for page in PdfReader(site.parents[1] / "why-glms-work.pdf").pages]
+    entries = re.findall(r"^(\d+\. .*?) *(\d+)$", pages[1], re.MULTILINE)
+    assert len(entries) == 11
+    for title, number in entries:
+        assert " ".join(pages[int(number) - 1].split()).startswith(title)
+
+    chapters, _, solutions = "\n".join(pages[2:]).partition("Hints and solutions")
+    asked = re.findall(r"EXERCISE(\d+\.\d+)", chapters.replace(" ", ""))
+    assert len(asked) > 66
+    assert asked == re.findall(r"Exercise (\d+\.\d+)\.", solutions)
+    assert "Answer:" not in chapters
+    assert "\\frac" not in chapters + solutions

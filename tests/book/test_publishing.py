@@ -1,0 +1,87 @@
+"""The site as a visitor meets it: from a server, under a sub-path, and from its files."""
+
+import re
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from urllib.parse import unquote, urldefrag, urljoin, urlsplit
+
+import nbformat
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+ROOT = Path(__file__).parents[2]
+PAGES = sorted(file.stem for file in (ROOT / "chapters").glob("*.ipynb"))
+TYPESET = "window.MathJax?.startup.promise.then(() => document.fonts.ready).then(() => null)"
+
+
+@pytest.fixture(scope="module")
+def served(site):
+    """The site's address. The folder above it is served, which puts it under /html/."""
+    handler = partial(SimpleHTTPRequestHandler, directory=site.parents[1])
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/html/"
+        server.shutdown()
+
+
+def test_the_site_ships_what_it_uses_and_no_link_is_dead(site, served, visit):
+    page, used, missing = visit("about:blank"), set(), []
+    page.on("request", lambda request: used.add(request.url))
+    page.on("response", lambda reply: reply.status >= 400 and missing.append(reply.url))
+    links, anchors = set(), set()
+    for name in ["index", "search", *(f"chapters/{name}" for name in PAGES)]:
+        page.goto(f"{served}{name}.html")
+        page.wait_for_selector("main")
+        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+        page.evaluate(TYPESET)
+        links |= set(page.locator("a[href]").evaluate_all("all => all.map(a => a.href)"))
+        ids = page.locator("[id]").evaluate_all("all => all.map(each => each.id)")
+        anchors |= {urljoin(page.url, f"#{each}") for each in ids}
+    assert not missing
+    assert not [link for link in links if urldefrag(link).fragment and link not in anchors]
+
+    paths = {unquote(urlsplit(url).path) for url in used | links if url.startswith("http")}
+    files = {file for file in site.parent.rglob("*") if file.is_file()}
+    assert paths == {f"/html/{file.relative_to(site.parent).as_posix()}" for file in files}
+
+
+@pytest.mark.parametrize("from_files", [False, True], ids=["served", "from files"])
+def test_search_finds_a_term(site, served, visit, from_files):
+    page = visit((site.parent / "index.html").as_uri() if from_files else served)
+    page.locator(".search-button__button:visible").first.click()
+    page.keyboard.type("Mahalanobis")
+    page.keyboard.press("Enter")
+    page.locator("#search-results a", has_text="Gaussian discriminant").first.click()
+    expect(page).to_have_url(re.compile("08_gda"))
+
+
+def test_the_buttons_work(served, visit):
+    page = visit(f"{served}chapters/{PAGES[1]}.html")
+    page.get_by_role("button", name="Download this page").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name=".ipynb").click()
+    assert nbformat.read(download.value.path(), 4).cells[0].source.startswith("# 1. ")
+    page.get_by_text("show code").first.click()
+    expect(page.get_by_text("enable_widgets").first).to_be_visible()
+
+
+def test_the_front_page_makes_its_case_on_one_screen(served, visit):
+    page = visit(served, viewport={"width": 1366, "height": 768})
+    expect(page.get_by_role("slider")).to_be_in_viewport(ratio=1)
+    expect(page.locator("article").get_by_text("proved").first).to_be_in_viewport()
+    expect(page.locator("article a[href^='11_']").first).to_be_in_viewport()
+
+
+@pytest.mark.parametrize(("theme", "width"), [("light", 1300), ("dark", 375)])
+@pytest.mark.parametrize("name", [*(f"chapters/{name}" for name in PAGES), "search"])
+def test_nothing_is_seriously_inaccessible(name, theme, width, served, visit):
+    size = {"width": width, "height": 800}
+    page = visit(f"{served}{name}.html", color_scheme=theme, viewport=size, reduced_motion="reduce")
+    page.evaluate("document.querySelectorAll('article details').forEach(each => each.open = true)")
+    page.evaluate(TYPESET)
+    violations = Axe().run(page).response["violations"]
+    serious = [each for each in violations if each["impact"] in ("serious", "critical")]
+    assert not {each["id"]: [node["html"][:150] for node in each["nodes"][:3]] for each in serious}
