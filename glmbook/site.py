@@ -69,6 +69,9 @@ def switch_off(app: Sphinx, extension: str) -> None:
         for listener in list(listeners):
             if getattr(listener.handler, "__module__", "").startswith(extension):
                 app.disconnect(listener.id)
+    stem = extension.removeprefix("sphinx_")
+    for files in (app.registry.css_files, app.registry.js_files):
+        files[:] = [entry for entry in files if stem not in str(entry[0])]  # type: ignore[misc]
 
 
 def setup(app: Sphinx) -> dict[str, Any]:

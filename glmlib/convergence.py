@@ -1,5 +1,6 @@
 """Follow a solver until a Newton step would no longer move any row's score."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -8,9 +9,10 @@ import numpy as np
 from numpy.linalg import LinAlgError
 
 from glmlib.arrays import Array, Vector
+from glmlib.design import Design
 from glmlib.linalg import solve_positive
 from glmlib.objective import Blockwise
-from glmlib.start import score_range, typical_score
+from glmlib.start import EVERYWHERE, score_range, typical_score
 
 # Newton's method squares its error, so the step after one this small is at rounding level.
 TOLERANCE = 1e-7
@@ -21,15 +23,14 @@ def peak(
 ) -> tuple[Vector, Vector | None]:
     """The last iterate, and the tiny step from there to the maximum, or None if there is none."""
     problem, gamma = objective.problem, np.empty(0)
-    unit = typical_score(problem)
-    has_edges = np.isfinite(score_range(problem.family, problem.link)).any()
+    has_edges = score_range(problem.family, problem.link) != EVERYWHERE
     tolerance *= 1e-2 if has_edges else 1  # near an edge, a small change of score matters more
     with suppress(LinAlgError):
         for gamma in islice(iterates, limit):
-            if not np.isfinite(objective.value(gamma)):
+            if not math.isfinite(objective.value(gamma)):
                 break
             step = solve_positive(-objective.hessian(gamma), objective.gradient(gamma))
-            if _is_negligible(objective, step, tolerance, unit):
+            if is_negligible(objective, step, tolerance):
                 # A true maximum is many such steps from the edge of the link's range.
                 on_edge = has_edges and not np.isfinite(objective.value(gamma + 100 * step))
                 return gamma, None if on_edge else step
@@ -51,13 +52,12 @@ def level_point(objective: Blockwise, iterates: Iterator[Vector]) -> tuple[Vecto
 
 def score_changes(objective: Blockwise, theta: Array, rows: slice) -> Array:
     """How the scores of some rows move when the caller's weights move by `theta`."""
-    X = objective.problem.data.X[rows]
-    return X @ theta[1:] + theta[0] if objective.problem.intercept else X @ theta
+    return Design(objective.problem.data.X[rows], objective.problem.intercept).times(theta.T).T
 
 
-def _is_negligible(objective: Blockwise, step: Vector, tolerance: float, unit: float) -> bool:
+def is_negligible(objective: Blockwise, step: Vector, tolerance: float) -> bool:
     """Row by row, because an average would be blind to all but the furthest of outliers."""
-    theta = objective.weights_of(step)
+    theta, unit = objective.weights_of(step), typical_score(objective.problem)
     for rows in objective.blocks:
         room = tolerance * unit + 1e-9 * np.abs(objective.scores[rows])
         if not (np.abs(score_changes(objective, theta, rows)) <= room).all():

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.linalg import solve_triangular
 
 from glmlib.arrays import Array, Matrix, Vector
+from glmlib.design import Design
 from glmlib.linalg import row_blocks, triangle, whiten
 from glmlib.problem import Problem
 
@@ -25,6 +26,9 @@ class Centred:
         np.subtract(X.T, self.centre[:, None], out=Z[int(self.intercept) :])
         return Z.T
 
+    def design(self, X: Matrix) -> Design:
+        return Design(self.columns(X))
+
     def weights_of(self, gamma: Array) -> Array:
         """The weights of the caller's columns, intercept first, for γ or each column of γ."""
         return self._shifted(gamma, -self.centre)
@@ -41,6 +45,14 @@ class Centred:
         if self.intercept:
             shifted[0] += origin @ theta[1:]
         return shifted
+
+
+@dataclass(frozen=True)
+class Plain(Centred):
+    """The centre is 0, so the caller's rows are used where they lie."""
+
+    def design(self, X: Matrix) -> Design:
+        return Design(X, self.intercept)
 
 
 @dataclass(frozen=True)
@@ -81,10 +93,21 @@ class Whitened(Centred):
         return whiten(self.R, super().pull_back(coef).T).T
 
 
-def centred(problem: Problem, weights: Vector, every: int = 1) -> Centred:
-    """Any point amid the data will do as the centre, so a sample of the rows may choose it."""
-    X, weights = problem.data.X[::every], weights[::every]
+def centred(problem: Problem, weights: Vector) -> Centred:
+    X = problem.data.X
     centre = weights @ X / weights.sum() if problem.intercept else np.zeros(X.shape[1])
+    return Centred(problem.intercept, centre)
+
+
+def cheapest(problem: Problem) -> Centred:
+    """Many rows are not worth copying to centre them, if they lie around the origin already."""
+    X = problem.data.X
+    if X.size < 50_000:
+        return centred(problem, problem.data.weights)
+    sample = X[:: 1 + len(X) // 200]
+    centre = sample.mean(axis=0) * problem.intercept  # any point amid the data will do
+    if (np.abs(centre) <= 8 * sample.std(axis=0)).all():
+        return Plain(problem.intercept, 0 * centre)
     return Centred(problem.intercept, centre)
 
 

@@ -44,9 +44,9 @@ class Estimator:
         if not hasattr(self, "n_features_in_"):
             raise AttributeError(f"This {type(self).__name__} has not been fitted. Call fit first.")
 
-    def _new_rows(self, X: ArrayLike) -> Matrix:
+    def _new_rows(self, X: ArrayLike, check: bool = True) -> Matrix:
         self._require_fit()
-        return new_rows(X, self._names, self.n_features_in_)
+        return new_rows(X, self._names, self.n_features_in_, check)
 
 
 class Classifier(Estimator):

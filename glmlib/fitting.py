@@ -5,15 +5,15 @@ for gets the careful one, with whitened columns, a rank check and a test for sep
 """
 
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 from numpy.linalg import LinAlgError
 
 from glmlib import solvers
 from glmlib.arrays import Array, Matrix, Vector
-from glmlib.convergence import TOLERANCE, level_point, peak, score_changes
-from glmlib.coordinates import Centred, centred, scaled, whitened
+from glmlib.convergence import TOLERANCE, is_negligible, level_point, peak, score_changes
+from glmlib.coordinates import Centred, cheapest, scaled, whitened
 from glmlib.errors import ConvergenceError
 from glmlib.families import gaussian
 from glmlib.linalg import cholesky, invert, is_well_conditioned
@@ -25,7 +25,7 @@ from glmlib.start import careful_start, level_start
 
 SOLVERS = ("newton", "gradient")
 MOST_PARAMETERS = 10_000  # for Newton's method; their Hessian takes 800 MB
-SAMPLE = 11  # a warm start uses one row in this many, a prime that few data sets repeat with
+SAMPLING = (3, 5, 11)  # a warm start may use one row in so many; few data repeat so
 
 
 def require_small_enough(size: int, solver: str) -> None:
@@ -49,33 +49,56 @@ def solve(problem: Problem, solver: str = "newton") -> Fit:
 
 
 def _least_squares(problem: Problem) -> Fit:
-    objective = Blockwise(problem, _roughly_centred(problem), order=1)
+    objective = Blockwise(problem, cheapest(problem), [1])
     start = level_start(problem)
     if factors := _trusted_factors(objective, start):
         steps, (R, inverse) = 2, factors
     else:
         coordinates = independent_coordinates(problem)
-        objective = Blockwise(problem, Centred(problem.intercept, coordinates.centre), order=1)
+        objective = Blockwise(problem, Centred(problem.intercept, coordinates.centre), [1])
         steps, R, inverse = 4, coordinates.R, invert(coordinates.R)
     *_, before, gamma = islice(solvers.least_squares(objective, start, R), steps + 1)
-    return _finish(objective, before, gamma - before, inverse)
+    # With only two steps, the second moved no score by more than its rounding error.
+    return _finish(objective, before, gamma - before, inverse, rescore=steps > 2)
 
 
-def _quickly(problem: Problem, tolerance: float = TOLERANCE) -> Fit | None:
-    rough = None
-    if len(problem.y) > max(2000, 10 * SAMPLE * problem.width):
-        rough = _quickly(problem.sample(SAMPLE), tolerance=0.3)
-    objective = Blockwise(problem, _roughly_centred(problem), order=2)
-    start = objective.coordinates_of(rough.theta if rough else level_start(problem))
-    gamma, step = peak(objective, solvers.newton(objective, start), 25, tolerance)
+def _quickly(problem: Problem) -> Fit | None:
+    objective = Blockwise(problem, cheapest(problem), [0, 1, 2])
+    gamma, step = peak(objective, solvers.newton(objective, _warm_start(objective)), 25)
     if step is not None and (factors := _trusted_factors(objective, gamma)):
         return _finish(objective, gamma, step, factors[1])
     return None
 
 
+def _warm_start(objective: Blockwise) -> Vector:
+    """Fit a sample of the rows. Its Hessian then steers cheap steps on all of them."""
+    problem, coordinates = objective.problem, objective.coordinates
+    gamma = objective.coordinates_of(level_start(problem))
+    every = max(
+        (p for p in SAMPLING if len(problem.y) >= p * (500 + 40 * problem.width)), default=0
+    )
+    if not every:
+        return gamma
+    sample = Blockwise(problem.sample(every), coordinates, [0, 1, 2])
+    rough, step = peak(sample, solvers.newton(sample, gamma), 10, tolerance=0.05)
+    if step is None:
+        return gamma
+    R, slopes = cholesky(-sample.hessian(rough)), Blockwise(problem, coordinates, [1])
+    del sample  # to free its copy of the rows
+    best, shortest = gamma, np.inf
+    for before, after in pairwise(islice(solvers.least_squares(slopes, rough + step, R), 20)):
+        length = float(np.linalg.norm(R @ (after - before)))
+        if not length < shortest / 2:
+            break
+        best, shortest = after, length
+        if is_negligible(slopes, after - before, TOLERANCE):
+            break
+    return best
+
+
 def _carefully(problem: Problem, solver: str) -> Fit:
-    order = 2 if solver == "newton" else 1
-    objective = Blockwise(problem, independent_coordinates(problem), order)
+    orders = [0, 1, 2] if solver == "newton" else [0, 1]
+    objective = Blockwise(problem, independent_coordinates(problem), orders)
     gamma = careful_start(objective)
     for attempt in range(5):
         gamma, step = _climb(objective, gamma, solver)
@@ -89,7 +112,7 @@ def _carefully(problem: Problem, solver: str) -> Fit:
         theta, coordinates = objective.weights_of(gamma), whitened(problem, _say(objective, gamma))
         if not (np.isfinite(coordinates.R).all() and np.diag(coordinates.R).all()):
             break
-        objective = Blockwise(problem, coordinates, order)
+        objective = Blockwise(problem, coordinates, orders)
         gamma = objective.coordinates_of(theta)
     raise _no_maximum(problem)
 
@@ -110,16 +133,12 @@ def _climb(objective: Blockwise, start: Vector, solver: str) -> tuple[Vector, Ve
 
 def _without_hessian(problem: Problem) -> Fit:
     refuse_if_separated(problem)
-    objective = Blockwise(problem, scaled(problem, problem.data.weights), order=1)
+    objective = Blockwise(problem, scaled(problem, problem.data.weights), [0, 1])
     start = objective.coordinates_of(level_start(problem))
     gamma, arrived = level_point(objective, solvers.adaptive_ascent(objective, start))
     if not arrived:
         raise _no_maximum(problem)
     return _finish(objective, gamma, np.zeros_like(gamma), None)
-
-
-def _roughly_centred(problem: Problem) -> Centred:
-    return centred(problem, problem.data.weights, every=1 + len(problem.y) // 500)
 
 
 def _factors(information: Matrix) -> tuple[Matrix, Matrix] | None:
@@ -145,21 +164,22 @@ def _trusted_factors(objective: Blockwise, gamma: Vector) -> tuple[Matrix, Matri
 
 def _say(objective: Blockwise, gamma: Vector) -> Vector:
     """How much information each row holds at γ."""
-    objective.value(gamma)
-    problem = objective.problem
+    problem, scores = objective.problem, objective.scores_at(gamma)
 
     def held(rows: slice) -> Array:
-        each = problem.likelihood(problem.data.X[rows], rows).row_information(
-            objective.scores[rows]
-        )
+        each = problem.likelihood(problem.data.X[rows], rows).row_information(scores[rows])
         return each if each.ndim == 1 else np.einsum("ijj->i", each)
 
     return problem.data.weights * np.concatenate(list(map(held, objective.blocks)))
 
 
-def _finish(objective: Blockwise, gamma: Vector, step: Vector, inverse: Matrix | None) -> Fit:
-    objective.value(gamma)
-    scores = objective.scores + score_changes(objective, objective.weights_of(step), slice(None))
+def _finish(
+    objective: Blockwise, gamma: Vector, step: Vector, inverse: Matrix | None, rescore: bool = True
+) -> Fit:
+    scores = objective.scores_at(gamma)
+    change = objective.weights_of(step)
+    for rows in objective.blocks if rescore else []:
+        scores[rows] += score_changes(objective, change, rows)
     root = None if inverse is None or scores.ndim == 2 else objective.weights_of(inverse)
     return Fit(objective.weights_of(gamma + step), scores, root)
 

@@ -34,7 +34,8 @@ class GDA(SoftClassifier):
         classes, codes = several_classes(data)
         counts = np.bincount(codes)
         order = np.argsort(codes.astype(np.min_scalar_type(len(classes))), kind="stable")
-        groups = [_Group(data.X, rows) for rows in np.split(order, counts.cumsum()[:-1])]
+        table = np.ascontiguousarray(data.X)  # so that whole rows can be copied at once
+        groups = [_Group(table, rows) for rows in np.split(order, counts.cumsum()[:-1])]
         with np.errstate(all="ignore"):  # XᵀX may overflow, and is then not used
             if self.shared_covariance:
                 roots = [_covariance_root(groups, data, "each class")]
@@ -82,7 +83,7 @@ class _Group:
 
     def deviations(self) -> Iterator[Matrix]:
         for block in row_blocks(len(self.rows), len(self.mean)):
-            rows = self.X[self.rows[block]]
+            rows = self.X.take(self.rows[block], axis=0)
             rows -= self.mean
             yield rows
 

@@ -72,7 +72,7 @@ class GLM(Estimator):
     def predict(self, X: ArrayLike, offset: ArrayLike | None = None) -> Vector:
         """The mean of y for each row. A score outside the link's range is an error."""
         problem = self._fitted().problem
-        with np.errstate(over="ignore"):
+        with np.errstate(over="ignore", invalid="ignore"):
             return problem.family.link_called(problem.link).response(self._scores(X, offset))
 
     def predict_proba(self, X: ArrayLike) -> Matrix:
@@ -123,14 +123,17 @@ class GLM(Estimator):
         return 1 - held_out.deviance / held_out.null_deviance if held_out.null_deviance else np.nan
 
     def _scores(self, X: ArrayLike, offset: ArrayLike | None) -> Vector:
-        scores = self._new_rows(X) @ self.coef_ + self.intercept_
+        # Any NaN or infinity in X shows in the scores, which are far quicker to check.
+        scores = self._new_rows(X, check=False) @ self.coef_
+        scores += self.intercept_
         if offset is not None:
             scores += numbers_per_row(offset, "offset", len(scores))
-        problem = self._fitted().problem
+        problem = self._statistics.problem
         low, high = score_range(problem.family, problem.link)
         if problem.link == "inverse" and problem.family.support.low < 0:
-            return scores  # both branches are valid
+            low = -np.inf  # both branches are valid
         if len(scores) and not low < scores.min() <= scores.max() < high:
+            self._new_rows(X)
             raise InvalidDataError(
                 f"Row {np.argmin((low < scores) & (scores < high))} is so far from the fitted rows "
                 f"that the {problem.link} link gives it no valid {problem.family.name} mean. "

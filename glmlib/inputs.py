@@ -1,5 +1,6 @@
 """Turn what the caller passed into checked float64 arrays, or say what is wrong with it."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from glmlib.errors import InvalidDataError
 
 @dataclass(frozen=True)
 class Data:
-    """The rows of positive weight. Each model reads y in its own way."""
+    """The rows of positive weight. Only X and y may share memory with the caller's arrays."""
 
     X: Matrix
     y: NDArray[Any]
@@ -40,7 +41,9 @@ class Data:
         y = self.numeric_y().astype(y.dtype, copy=False) if y.dtype.kind == "f" else y
         # Sorting every label is slow, and a sample nearly always shows all the classes.
         classes = np.unique(y[:: 1 + len(y) // 1000])
-        codes = np.searchsorted(classes[:-1], y)
+        codes = (
+            (y != classes[0]).astype(np.intp) if len(classes) == 2 else classes[:-1].searchsorted(y)
+        )
         return (
             (classes, codes) if (classes[codes] == y).all() else np.unique(y, return_inverse=True)
         )
@@ -63,16 +66,19 @@ def training_data(X: Any, y: Any, weights: Any = None, offset: Any = None) -> Da
     if not n:
         raise InvalidDataError("X has no rows, so there is nothing to fit. Pass at least one row.")
     y = _one_per_row(y, "y", n)
-    offset = np.zeros(n) if offset is None else _one_per_row(offset, "offset", n)
+    offset = None if offset is None else _one_per_row(offset, "offset", n)
     weights, rows = (np.ones(n), np.arange(n)) if weights is None else _row_weights(weights, n)
     if len(rows) < n:
-        table, y, weights, offset = table[rows], y[rows], weights[rows], offset[rows]
-    offset = _finite(_numbers(offset, "offset", rows), ["offset"], rows)
+        table, y, weights = table[rows], y[rows], weights[rows]
+    if offset is None:
+        offset = np.zeros(len(rows))
+    else:
+        offset = _finite(_numbers(offset[rows], "offset", rows), ["offset"], rows)
     return Data(_features(table, names, rows), y, weights, offset, names, rows, n)
 
 
 def _row_weights(values: Any, n: int) -> tuple[Vector, NDArray[np.intp]]:
-    weights = numbers_per_row(values, "sample_weight", n)
+    weights = numbers_per_row(values, "sample_weight", n).copy()
     if (weights < 0).any():
         row = np.argmax(weights < 0)
         raise InvalidDataError(
@@ -83,8 +89,8 @@ def _row_weights(values: Any, n: int) -> tuple[Vector, NDArray[np.intp]]:
     return weights, np.flatnonzero(weights)
 
 
-def new_rows(X: Any, names: list[Any] | None, width: int) -> Matrix:
-    """X for prediction, with its columns in the order that they had at the fit."""
+def new_rows(X: Any, names: list[Any] | None, width: int, check: bool = True) -> Matrix:
+    """X for prediction, in the fit's order of columns. Without `check`, it may hold NaN."""
     given, table = column_names(X), _table(X)
     if names is not None and given is not None and given != names:
         missing = [f'"{name}" is missing' for name in names if name not in given]
@@ -100,6 +106,8 @@ def new_rows(X: Any, names: list[Any] | None, width: int) -> Matrix:
             f"X has {table.shape[1]} column(s), but the model was fitted to {width}. "
             "Pass the same columns; a single row goes in double brackets, as [[1, 2]]."
         )
+    if table.dtype == float and not check:
+        return table
     return _features(table, names, np.arange(len(table)))
 
 
@@ -173,7 +181,8 @@ def _one_per_row(values: Any, name: str, n: int) -> NDArray[Any]:
 
 
 def _features(table: NDArray[Any], names: list[Any] | None, rows: NDArray[np.intp]) -> Matrix:
-    if table.dtype == float and np.isfinite(table).all():
+    # Any NaN or infinity shows in the sum of squares, which BLAS finds at the speed of memory.
+    if table.dtype == float and math.isfinite(np.vdot(flat := table.ravel("K"), flat)):
         return table
     labels = _column_labels(names, table.shape[1])
     if table.dtype.kind not in "biuf":

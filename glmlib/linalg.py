@@ -3,6 +3,7 @@
 LAPACK is called directly, because on a small matrix its wrappers take longer than it does.
 """
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -17,25 +18,14 @@ MOST_INFLATION = 1e6
 
 def row_blocks(rows: int, width: int) -> list[slice]:
     """Slices that are small enough to stay in the processor's cache while we work on them."""
-    step = max(1024, 2**17 // max(width, 16))
+    step = max(2048, 2**17 // max(width, 16))
     return [slice(first, first + step) for first in range(0, rows, step)]
-
-
-def weighted_gram(X: Matrix, weights: Vector) -> Matrix:
-    """XᵀWX. NumPy does half the work when it sees a matrix times its own transpose."""
-    least = weights.min()
-    if least == weights.max():
-        return least * (X.T @ X)
-    if least >= 0 and X.shape[1] > 32:
-        scaled = X.T * np.sqrt(weights)
-        return scaled @ scaled.T
-    return (X.T * weights) @ X
 
 
 def cholesky(matrix: Matrix) -> Matrix:
     """The triangle R with RᵀR = matrix, or LinAlgError unless that is positive definite."""
     R, failed = lapack.dpotrf(matrix)
-    if failed or not np.isfinite(R.trace()):
+    if failed or not math.isfinite(R[-1, -1]):
         raise LinAlgError("The matrix is not positive definite.")
     return R
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from glmlib.arrays import Array, Matrix
+from glmlib.design import Design
 from glmlib.families import Family
 from glmlib.inputs import Data
 from glmlib.likelihood import Likelihood
@@ -30,24 +31,23 @@ class Problem:
         """The number of free parameters. One class's weights are redundant."""
         return self.width * (self.y.shape[1] - 1 if self.y.ndim == 2 else 1)
 
-    def likelihood(self, X: Matrix, rows: slice = slice(None)) -> Likelihood:
+    def likelihood(self, X: Matrix | Design, rows: slice = slice(None)) -> Likelihood:
         weights, offset = self.data.weights[rows], self.data.offset[rows]
         return Likelihood(self.family, X, self.y[rows], self.link, weights, offset)
 
     def sample(self, every: int) -> "Problem":
         """A smaller problem with nearly the same answer."""
         X, weights, offset = (
-            a[::every] for a in (self.data.X, self.data.weights, self.data.offset)
+            a[::every].copy() for a in (self.data.X, self.data.weights, self.data.offset)
         )
         data = replace(self.data, X=X, weights=every * weights, offset=offset)
-        return replace(self, data=data, y=self.y[::every])
+        return replace(self, data=data, y=self.y[::every].copy(order="K"))
 
     def without_features(self) -> "Problem":
         """A copy that shares no memory with the caller's arrays, and is small enough to keep."""
         X, y = np.empty((len(self.y), 0)), self.y.copy()
         outcomes = self.data.numeric_y().copy() if self.family.statistic else y
-        weights, offset = self.data.weights.copy(), self.data.offset.copy()
-        data = replace(self.data, X=X, y=outcomes, weights=weights, offset=offset, names=None)
+        data = replace(self.data, X=X, y=outcomes, names=None)
         return replace(self, data=data, y=y)
 
 

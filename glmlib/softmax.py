@@ -12,6 +12,7 @@ from glmlib.estimator import SoftClassifier, require_between, require_choice, se
 from glmlib.families import CANONICAL, categorical
 from glmlib.fitting import SOLVERS, require_small_enough, solve
 from glmlib.inputs import training_data
+from glmlib.linalg import row_blocks
 from glmlib.problem import Problem
 from glmlib.special import log_sum_exp
 
@@ -47,8 +48,10 @@ class SoftmaxRegression(SoftClassifier):
 
         self._remember_columns(data)
         self.classes_, self.intercept_, self.coef_ = classes, fit.theta[0], fit.theta[1:].T
-        own_scores = fit.scores[np.arange(n), codes]
-        self.loglik_ = float(data.weights @ (own_scores - log_sum_exp(fit.scores)))
+        self.loglik_ = 0.0
+        for rows in row_blocks(n, k):
+            own = np.take_along_axis(fit.scores[rows], codes[rows, None], axis=1)[:, 0]
+            self.loglik_ += float(data.weights[rows] @ (own - log_sum_exp(fit.scores[rows])))
         return self
 
     def _scores(self, X: Matrix) -> Matrix:

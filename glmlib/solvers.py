@@ -82,7 +82,8 @@ def fisher_scoring(objective: Objective, start: ArrayLike) -> Iterator[Vector]:
 def least_squares(objective: Objective, start: ArrayLike, R: Matrix) -> Iterator[Vector]:
     """Newton's method where −H is RᵀR everywhere, as it is for least squares with X = QR.
 
-    The first step solves the problem. Later ones remove its rounding error.
+    The first step solves the problem. Later ones remove its rounding error. On another model,
+    the R of a nearby Hessian gives steps nearly as good as Newton's, at the cost of a gradient.
     """
     theta = np.array(start, dtype=float)
     while True:

@@ -12,6 +12,8 @@ from glmlib.links import LINKS
 from glmlib.objective import Blockwise
 from glmlib.problem import Problem
 
+EVERYWHERE = (-np.inf, np.inf)
+
 
 @lru_cache(maxsize=64)
 def score_range(family: Family, link: str) -> tuple[float, float]:
@@ -27,7 +29,7 @@ def score_range(family: Family, link: str) -> tuple[float, float]:
 
 def typical_score(problem: Problem) -> float:
     """A scale against which a score near 0 can be said to have settled."""
-    if problem.link != "identity" and np.isinf(score_range(problem.family, problem.link)).all():
+    if problem.link != "identity" and score_range(problem.family, problem.link) == EVERYWHERE:
         return 1.0  # a score that is a logarithm, or like one, has no units
     level = problem.y if problem.link == CANONICAL else np.abs(problem.y)
     score = _score_of(problem, problem.data.weights @ level / problem.data.weights.sum())
@@ -37,8 +39,9 @@ def typical_score(problem: Problem) -> float:
 def level_start(problem: Problem) -> Array:
     """θ with every coefficient 0, and an intercept that suits the average row."""
     weights, theta = problem.data.weights, np.zeros((problem.width, *problem.y.shape[1:]))
-    mean, offset = (weights @ a / weights.sum() for a in (problem.y, problem.data.offset))
     if problem.intercept:
+        total = weights.sum()
+        mean, offset = weights @ problem.y / total, weights @ problem.data.offset / total
         theta[0] = _score_of(problem, mean) - offset
     return theta
 

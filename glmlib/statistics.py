@@ -9,7 +9,7 @@ from scipy.special import chdtrc
 from glmlib.arrays import Matrix, Vector
 from glmlib.errors import ConvergenceError, NoMLEError
 from glmlib.fitting import MOST_PARAMETERS, solve
-from glmlib.linalg import column_norms
+from glmlib.linalg import column_norms, row_blocks
 from glmlib.problem import Fit, Problem
 from glmlib.shortcuts import Natural
 
@@ -48,8 +48,11 @@ class Statistics:
         """Pearson's estimate, or NaN if the fit has left no residuals to estimate it from."""
         if not self.problem.family.estimates_dispersion:
             return 1.0
-        pearson, spare = self.residuals("pearson"), self.degrees_of_freedom
-        return float(pearson @ pearson / spare) if spare > 0 else np.nan
+        squares = 0.0
+        for rows in row_blocks(len(self.problem.y), 1):
+            pearson = self._pearson(rows)
+            squares += float(pearson @ pearson)
+        return float(squares / self.degrees_of_freedom) if self.degrees_of_freedom > 0 else np.nan
 
     @cached_property
     def loglik(self) -> float:
@@ -78,16 +81,18 @@ class Statistics:
         return self.dispersion * root @ root.T
 
     def residuals(self, kind: str) -> Vector:
-        family, eta = self.problem.family, self.natural[0]
-        errors = family.error(self.problem.y, eta)
-        if kind == "response":
-            return errors
-        if kind == "deviance":
-            return np.sign(errors) * np.sqrt(self._row_deviances())
+        if kind == "pearson":
+            return self._pearson(slice(None))
+        errors = self.problem.family.error(self.problem.y, self.natural[0])
+        return errors if kind == "response" else np.sign(errors) * np.sqrt(self._row_deviances())
+
+    def _pearson(self, rows: slice) -> Vector:
+        part = self.problem.likelihood(self.problem.data.X[rows], rows)
+        eta = part.natural(self.fit.scores[rows])[0]
+        errors = part.family.error(part.y, eta)
         # A row whose mean has rounded to y has no variance either, and its residual tends to 0.
-        spread = np.sqrt(family.variance(eta) / self.problem.data.weights)
-        with np.errstate(divide="ignore"):
-            return np.divide(errors, spread, out=errors, where=errors != 0)
+        spread = np.sqrt(part.family.variance(eta) / part.weights)
+        return np.divide(errors, spread, out=errors, where=spread > 0)
 
     def _row_deviances(self) -> Vector:
         deviances = self.problem.family.deviance(self.problem.y, self.natural[0])

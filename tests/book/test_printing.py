@@ -12,7 +12,7 @@ def test_the_pdf_has_contents_exercises_and_solutions_at_the_back(site):
     entries = re.findall(r"^(\d+\. .*?) *(\d+)$", pages[1], re.MULTILINE)
     assert len(entries) == 11
     for title, number in entries:
-        assert " ".join(pages[int(number) - 1].split()).startswith(title)
+        assert " ".join(pages[int(number) - 1].split()).startswith(f"{number} {title}")
 
     chapters, _, solutions = "\n".join(pages[2:]).partition("Hints and solutions")
     asked = re.findall(r"EXERCISE(\d+\.\d+)", chapters.replace(" ", ""))

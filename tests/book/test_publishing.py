@@ -14,6 +14,8 @@ from playwright.sync_api import expect
 
 ROOT = Path(__file__).parents[2]
 PAGES = sorted(file.stem for file in (ROOT / "chapters").glob("*.ipynb"))
+# MathJax draws with thousands of elements, which are hidden from screen readers and slow to check.
+NOT_GLYPHS = {"exclude": ["mjx-math"]}
 TYPESET = "window.MathJax?.startup.promise.then(() => document.fonts.ready).then(() => null)"
 
 
@@ -82,6 +84,6 @@ def test_nothing_is_seriously_inaccessible(name, theme, width, served, visit):
     page = visit(f"{served}{name}.html", color_scheme=theme, viewport=size, reduced_motion="reduce")
     page.evaluate("document.querySelectorAll('article details').forEach(each => each.open = true)")
     page.evaluate(TYPESET)
-    violations = Axe().run(page).response["violations"]
+    violations = Axe().run(page, NOT_GLYPHS, {"resultTypes": ["violations"]}).response["violations"]
     serious = [each for each in violations if each["impact"] in ("serious", "critical")]
     assert not {each["id"]: [node["html"][:150] for node in each["nodes"][:3]] for each in serious}

@@ -17,7 +17,7 @@ def read(site, visit):
     def read(name=CHAPTERS[0], **options):
         page = visit((site / f"{name}.html").as_uri(), **options)
         if options.get("java_script_enabled", True):
-            page.evaluate("MathJax.startup.promise.then(() => null)")
+            page.evaluate("window.MathJax?.startup.promise.then(() => null)")
         return page
 
     return read

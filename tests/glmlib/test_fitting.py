@@ -11,19 +11,20 @@ from glmlib.objective import Blockwise
 @pytest.mark.parametrize(
     "model", [GLM(), GLM("poisson"), GLM("bernoulli", l2=1), SoftmaxRegression()], ids=repr
 )
-def test_ordinary_data_need_no_qr_and_few_passes(model, monkeypatch, random):
-    X = random.normal(size=(20_000, 3)) * [1, 1e-4, 1e4] + [1e3, 0, 0]
-    y = (X[:, 0] + random.logistic(size=20_000) > 1e3).astype(int)
+@pytest.mark.parametrize("shift", [1, 1e3])
+def test_ordinary_data_need_no_qr_and_few_hessians(model, shift, monkeypatch, random):
+    X = random.normal(size=(20_000, 3)) * [1, 1e-4, 1e4] + [shift, 0, 0]
+    y = (X[:, 0] + random.logistic(size=20_000) > shift).astype(int)
     lengths, expansion = [], Blockwise._expansion
 
-    def counted(self, *arguments):
-        lengths.append(len(self.problem.y))
-        return expansion(self, *arguments)
+    def counted(self, gamma, orders):
+        lengths.extend([len(self.problem.y)] * (2 in orders))
+        return expansion(self, gamma, orders)
 
     monkeypatch.setattr(Blockwise, "_expansion", counted)
     monkeypatch.delattr("glmlib.coordinates.triangle")
     model.fit(X, y)
-    assert 2 <= lengths.count(20_000) <= 4
+    assert 1 <= lengths.count(20_000) <= 2
 
 
 @pytest.mark.parametrize("kind", [GLM, SoftmaxRegression])
