@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+ICONS = "_static/vendor/fontawesome/**/fa-solid-900.woff2"  # the one face that the theme uses
 # MathJax's script loads a font when the mathematics needs it, so no page names these files.
 FONT_FOLDER = "_static/mathjax/output/chtml/fonts/woff-v2"
 FONTS_FOR = {
@@ -20,7 +21,7 @@ FONTS_FOR = {
 def prune(site: Path) -> None:
     """Delete every file that can't be reached by following links from the front page."""
     site = site.resolve()
-    wanted = _fonts(site)
+    wanted = _fonts(site) | set(site.glob(ICONS))
     waiting = [site / "index.html", site / "search.html"]
     while waiting:
         file = waiting.pop().resolve()
