@@ -10,6 +10,7 @@ execute:
 
 sphinx:
   extra_extensions: [glmbook.site, sphinx-mathjax-offline]
+  recursive_update: true
   config:
     include_patterns: ["chapters/*.ipynb"]
     nb_execution_raise_on_error: true
@@ -23,3 +24,4 @@ sphinx:
     html_show_search_summary: false # summaries need fetch(), which fails on a page opened from a file
     html_use_index: false
     mathjax3_config: { options: { enableMenu: false } } # the menu would load files that aren't shipped
+    html_theme_options: { navbar_persistent: [] } # or a second search bar takes the menu button

@@ -70,6 +70,16 @@ def test_the_buttons_work(served, visit):
     expect(page.get_by_text("enable_widgets").first).to_be_visible()
 
 
+def test_the_menus_and_the_theme_switch_work_on_a_phone(served, visit):
+    page = visit(f"{served}chapters/{PAGES[1]}.html", viewport={"width": 375, "height": 700})
+    for toggle, entry in [(".primary-toggle", "7. Softmax"), (".secondary-toggle", "Recap")]:
+        page.locator(f"{toggle}:visible").click()
+        expect(page.locator("dialog[open]").get_by_role("link", name=entry)).to_be_visible()
+        page.keyboard.press("Escape")
+    page.locator(".theme-switch-button:visible").click()
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+
+
 def test_the_front_page_makes_its_case_on_one_screen(served, visit):
     page = visit(served, viewport={"width": 1366, "height": 768})
     expect(page.get_by_role("slider")).to_be_in_viewport(ratio=1)
