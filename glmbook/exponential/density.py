@@ -68,7 +68,8 @@ class Density:
     def at(self, point: tuple[Any, ...], values: Values) -> Any:
         """The density, as an mpmath number at the current precision."""
         arguments = [*point, *(values[symbol] for symbol in self.symbols)]
-        return self._function(*map(mpmath.mpmathify, arguments))
+        numbers = (a.evalf(mpmath.mp.dps) if isinstance(a, sp.Expr) else a for a in arguments)
+        return self._function(*map(mpmath.mpmathify, numbers))
 
     def is_valid(self, values: Values) -> bool:
         try:
@@ -99,7 +100,7 @@ class Density:
     @cached_property
     def _function(self) -> Any:
         formula = self.formula.replace(sp.KroneckerDelta, indicator)
-        return sp.lambdify([*self.outcomes, *self.symbols], formula, "mpmath", dummify=True)
+        return compiled([*self.outcomes, *self.symbols], formula)
 
     def _require_signs(self, values: Values, sign: int) -> None:
         for symbol in self.symbols:
@@ -112,6 +113,18 @@ class Density:
                     f"This is a density only when {name(symbol)} is {word}. Declare that, as in "
                     f'sp.Symbol("{symbol}", {word}=True).'
                 )
+
+
+def compiled(symbols: Any, formula: Any) -> Any:
+    """The formula as a function of mpmath numbers."""
+    return sp.lambdify(symbols, formula, [{"exp": _bounded_exp}, "mpmath"], dummify=True)
+
+
+def _bounded_exp(z: Any) -> Any:
+    """mpmath would spend minutes on exp(exp(10⁹)), in integer arithmetic that can't be stopped."""
+    if abs(z) > 1e300 and mpmath.isfinite(z):
+        return mpmath.inf if mpmath.re(z) > 0 else mpmath.mpf(0)
+    return mpmath.exp(z)
 
 
 def indicator(y: sp.Expr, value: sp.Expr) -> sp.Expr:

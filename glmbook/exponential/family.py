@@ -10,7 +10,8 @@ from scipy.optimize import elementwise
 from sympy.codegen.rewriting import expm1_opt, log1p_opt, optimize
 
 from glmbook.exponential.deadline import within
-from glmbook.exponential.density import indicator, name
+from glmbook.exponential.density import compiled, indicator, name
+from glmbook.exponential.errors import UndecidedError
 from glmbook.exponential.form import ExponentialForm
 from glmbook.exponential.sorting import logarithm
 from glmlib import Family, shortcuts
@@ -29,6 +30,10 @@ class DerivedFamily(Family):
             raise ValueError("A GLM turns one dial. Give all but one parameter a number.")
         if letters := density.symbols[1:]:
             raise ValueError(f"To fit this, first give {', '.join(map(name, letters))} a number.")
+        if form.mean.has(sp.Derivative):
+            raise UndecidedError(
+                f"SymPy has no formula for the slope of {name(form.log_partition)}."
+            )
         (y,), values = density.outcomes, density.samples[0]
         inside = float(form.natural_parameter.subs(values))
         ends = _edge(form, inside, -1), _edge(form, inside, 1)
@@ -58,9 +63,16 @@ class DerivedFamily(Family):
             is_inner = (low < distinct) & (distinct < high)
             result, etas = np.empty(len(distinct)), natural(distinct[is_inner])
             result[is_inner] = distinct[is_inner] * etas - partition(etas)
-            for place in np.flatnonzero(~is_inner):
-                exponent = sp.nsimplify(distinct[place]) * eta - form.log_partition
-                result[place] = _limit(exponent, eta, ends[int(distinct[place] > low)], inside)
+            for end, extreme, chosen in zip(
+                ends, (low, high), (distinct <= low, distinct >= high), strict=True
+            ):
+                if chosen.any() and np.isfinite(end):
+                    result[chosen] = distinct[chosen] * end - _limit(
+                        form.log_partition, eta, end, inside
+                    )
+                elif chosen.any():
+                    exponent = sp.nsimplify(extreme) * eta - form.log_partition
+                    result[chosen] = _limit(exponent, eta, end, inside)
             return result[places]
 
         super().__init__(
@@ -99,8 +111,10 @@ def _function(expr: sp.Expr, symbol: sp.Symbol, ends: Any = (-np.inf, np.inf)) -
     """In floats, and NaN outside `ends`. Entries that overflow on the way are redone by mpmath."""
     expr = expr.replace(sp.KroneckerDelta, indicator)
     logs = expr.replace(sp.log, _log_without_overflow)
+    # NumPy can't take the logarithm of an integer like 100!.
+    logs = logs.xreplace({log: log.evalf(20) for log in logs.atoms(sp.log) if log.is_number})
     quick = sp.lambdify(symbol, optimize(logs, [expm1_opt, log1p_opt]), ["scipy", "numpy"])
-    careful = sp.lambdify(symbol, expr, "mpmath")
+    careful = compiled(symbol, expr)
 
     def function(at: Array) -> Array:
         at = np.asarray(at, dtype=float)
@@ -108,7 +122,7 @@ def _function(expr: sp.Expr, symbol: sp.Symbol, ends: Any = (-np.inf, np.inf)) -
         with np.errstate(all="ignore"):
             result = np.where(is_inside, np.real(quick(at)), np.nan)
         # Trial steps overflow in every row at once, and are rejected anyway.
-        for place in np.flatnonzero(is_inside & ~np.isfinite(result) & (np.abs(at) < 1e4))[:1000]:
+        for place in np.flatnonzero(is_inside & ~np.isfinite(result))[:1000]:
             with suppress(ArithmeticError, ValueError), mpmath.workdps(40):
                 result.flat[place] = float(mpmath.re(careful(mpmath.mpf(at.flat[place]))))
         return result
@@ -128,7 +142,7 @@ def _log_without_overflow(inside: sp.Expr) -> sp.Expr:
 def _edge(form: ExponentialForm, inside: float, direction: int) -> float:
     """Walk from a valid η until the parameter is not allowed, or a stops being convex and real."""
     (parameter,) = form.density.parameters
-    parts = sp.lambdify(form.eta, [form.usual_parameter, form.log_partition, form.mean], "mpmath")
+    parts = compiled(form.eta, [form.usual_parameter, form.log_partition, form.mean])
 
     def mean_at(eta: Any) -> Any:
         with suppress(ArithmeticError, ValueError):

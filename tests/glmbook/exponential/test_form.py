@@ -81,6 +81,17 @@ MEMBERS = {
         lambda m: stats.lognorm(1, scale=np.exp(m)),
     ),
     "power": ((m + 1) * y**m, UNIT, lambda m: stats.beta(m + 1, 1)),
+    "gumbel": (exp(m - y - exp(m - y)), Reals, stats.gumbel_r),
+    "von mises": (
+        exp(p * sp.cos(y)) / (2 * pi * sp.besseli(0, p)),
+        Interval(-pi, pi),
+        stats.vonmises,
+    ),
+    "many trials": (
+        sp.binomial(100, y) * p**y * (1 - p) ** (100 - y),
+        sp.Range(101),
+        lambda p: stats.binom(100, p),
+    ),
     "lomax": (p / (1 + y) ** (p + 1), POSITIVE, stats.lomax),
 }
 
