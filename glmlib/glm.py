@@ -27,7 +27,7 @@ def _statistic(name: str, meaning: str) -> Any:
 class GLM(Estimator):
     """y has a distribution from `family`, whose mean `link` ties to a linear score.
 
-    `link=None` is the family's default. `l2` subtracts l2/2·‖coef‖² from the log-likelihood.
+    `link=None` is the family's default. `l2` subtracts `l2/2·‖coef‖²` from the log-likelihood.
     `solver` is "newton" or "gradient". A fit sets `intercept_` and `coef_`.
     """
 
