@@ -55,7 +55,7 @@ class GLM(Estimator):
         """Find the maximum-likelihood fit, or raise. X has no column of ones."""
         family, link = self._family_and_link()
         data = training_data(X, y, sample_weight, offset)
-        if family.support is BINARY:
+        if _has_labels(family, data):
             classes, codes = two_classes(data)
             response = codes.astype(float)
         else:
@@ -166,6 +166,15 @@ def likelihood_ratio_test(smaller: GLM, larger: GLM) -> LikelihoodRatio:
     The result has a `statistic`, its `degrees_of_freedom` and a `p_value`.
     """
     return likelihood_ratio(smaller._fitted(), larger._fitted())
+
+
+def _has_labels(family: Family, data: Data) -> bool:
+    """Users of R call logistic regression "binomial", and give it labels too."""
+    if family.support is not PROPORTIONS:
+        return family.support is BINARY
+    if data.y.dtype.kind in "if":
+        return bool(data.y.min() == -1 and (np.abs(data.y) == 1).all())
+    return isinstance(data.y[0], str)
 
 
 def _response(family: Family, data: Data, weighted: bool) -> Vector:

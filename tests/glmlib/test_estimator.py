@@ -55,7 +55,8 @@ def test_polars_text_is_named():
     ],
 )
 def test_labels_as_people_have_them(labels):
-    assert_allclose(GLM("bernoulli").fit(X, labels).coef_, GLM("bernoulli").fit(X, y).coef_)
+    for family in ("bernoulli", "binomial"):
+        assert_allclose(GLM(family).fit(X, labels).coef_, GLM("bernoulli").fit(X, y).coef_)
     named, numbered = GDA().fit(X, labels), GDA().fit(X, y)
     assert_array_equal(named.predict(X), named.classes_[numbered.predict(X)])
     assert named.score(X, labels) == np.mean(numbered.predict(X) == y)
