@@ -121,8 +121,12 @@ def _climb(objective: Blockwise, start: Vector, solver: str) -> tuple[Vector, Ve
     if solver == "gradient":
         start, _ = level_point(objective, solvers.adaptive_ascent(objective, start))
         return peak(objective, iter([start]), 1)
-    gamma, step = peak(objective, solvers.newton(objective, start), 100)
-    if step is None and not objective.problem.family.is_canonical(objective.problem.link):
+    is_canonical = objective.problem.family.is_canonical(objective.problem.link)
+    gamma, step = peak(objective, solvers.newton(objective, start), 25 if is_canonical else 100)
+    if step is None and is_canonical:
+        refuse_if_separated(objective.problem)  # the usual cause, and cheaper than climbing on
+        return peak(objective, solvers.newton(objective, gamma), 76)
+    if step is None:
         # Fisher scoring is slower, but it is never misled by curvature, and it shies from edges.
         with suppress(LinAlgError):
             for gamma in islice(solvers.fisher_scoring(objective, start), 100):  # noqa: B007
