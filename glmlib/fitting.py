@@ -4,7 +4,9 @@ Ordinary data get the quick route: centred columns and Newton's method. Whatever
 for gets the careful one, with whitened columns, a rank check and a test for separation.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache, partial
 from itertools import islice, pairwise
 
 import numpy as np
@@ -100,12 +102,13 @@ def _carefully(problem: Problem, solver: str) -> Fit:
     orders = [0, 1, 2] if solver == "newton" else [0, 1]
     objective = Blockwise(problem, independent_coordinates(problem), orders)
     gamma = careful_start(objective)
+    check_separation = cache(partial(refuse_if_separated, problem))  # solved at most once
     for attempt in range(5):
-        gamma, step = _climb(objective, gamma, solver)
+        gamma, step = _climb(objective, gamma, solver, check_separation)
         factors = None if step is None else _factors(objective.information(gamma))
         # Separated rows can round to certainty, and leave a flat top that looks like a peak.
         if attempt == 0 and not (factors and np.abs(factors[1]).max() < 1e4):
-            refuse_if_separated(problem)
+            check_separation()
         if step is not None and factors and is_well_conditioned(*factors):
             return _finish(objective, gamma, step, factors[1])
         # A few rows may hold nearly all the information. Choose coordinates that suit them.
@@ -117,14 +120,16 @@ def _carefully(problem: Problem, solver: str) -> Fit:
     raise _no_maximum(problem)
 
 
-def _climb(objective: Blockwise, start: Vector, solver: str) -> tuple[Vector, Vector | None]:
+def _climb(
+    objective: Blockwise, start: Vector, solver: str, check_separation: Callable[[], None]
+) -> tuple[Vector, Vector | None]:
     if solver == "gradient":
         start, _ = level_point(objective, solvers.adaptive_ascent(objective, start))
         return peak(objective, iter([start]), 1)
     is_canonical = objective.problem.family.is_canonical(objective.problem.link)
     gamma, step = peak(objective, solvers.newton(objective, start), 25 if is_canonical else 100)
     if step is None and is_canonical:
-        refuse_if_separated(objective.problem)  # the usual cause, and cheaper than climbing on
+        check_separation()  # the usual cause, and cheaper than climbing on
         return peak(objective, solvers.newton(objective, gamma), 76)
     if step is None:
         # Fisher scoring is slower, but it is never misled by curvature, and it shies from edges.
