@@ -59,10 +59,11 @@ def _estimate(density: Density, values: Values) -> tuple[Any, bool]:
     if support.is_finite_set:
         return mpmath.fsum(height(*point) for point in density.points(values, len(support))), True
     if support.is_iterable:
-        terms = [height(*point) for point in density.points(values, 600)]
+        points = density.points(values, 600)
+        terms = [height(*point) for point in points]
         if sum(terms[-50:]) < 1e-12 or support.inf.is_infinite:
             return mpmath.fsum(terms), sum(terms[-50:]) < 1e-12
-        last, step = (int(p[0]) for p in density.points(values, 600)[-1:-3:-1])
+        last, step = (int(p[0]) for p in points[-1:-3:-1])
         rest = mpmath.sumem(lambda k: height(last + k * (last - step)), [1, mpmath.inf])
         return mpmath.fsum(terms) + rest, False
 

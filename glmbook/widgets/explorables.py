@@ -61,10 +61,10 @@ def explore(
         return [[(mark.style, mark.label) for mark in panel.marks] for panel in drawn] + [*readouts]
 
     still = frame([slider.start for slider in sliders])
-    contents = []
+    contents, expected = [], layout(*still)
     for values in product(*(slider.values for slider in sliders)):
         drawn, readouts = frame(values)
-        if layout(drawn, readouts) != layout(*still):
+        if layout(drawn, readouts) != expected:
             raise ValueError(f"At {values}, `draw` makes other marks than at the sliders' start.")
         contents.append([*(m.path for panel in drawn for m in panel.marks), *readouts.values()])
 

@@ -40,8 +40,7 @@ class Panel:
         self, x: ArrayLike, y: ArrayLike, colour: str, label: str = "", style: str = ""
     ) -> None:
         """A curve, or one for each row of x and y. `style` may hold "dashed" and "thin"."""
-        curves = np.reshape(self._scaled(x, y), (-1, np.broadcast(x, y).shape[-1], 2))
-        self._add(f"line {style}", colour, label, "".join(map(_polyline, curves)))
+        self._add(f"line {style}", colour, label, "".join(map(_polyline, self._curves(x, y))))
 
     def contour(
         self, x: ArrayLike, y: ArrayLike, z: ArrayLike, levels: ArrayLike, colour: str, **look: str
@@ -54,14 +53,11 @@ class Panel:
 
     def area(self, x: ArrayLike, y: ArrayLike, colour: str, label: str = "") -> None:
         """A shaded polygon, or one for each row of x and y."""
-        shapes = np.reshape(self._scaled(x, y), (-1, np.broadcast(x, y).shape[-1], 2))
-        self._add("area", colour, label, "".join(_polyline(s.clip(0, SIDE)) for s in shapes))
+        self._add("area", colour, label, self._polygons(x, y))
 
     def bars(self, x: ArrayLike, heights: ArrayLike, colour: str, label: str = "") -> None:
-        corners = self._scaled(
-            np.add.outer(x, [-0.4, -0.4, 0.4, 0.4]), np.multiply.outer(heights, [0, 1, 1, 0])
-        )
-        self._add("bars", colour, label, "".join(_polyline(c.clip(0, SIDE)) for c in corners))
+        corners = np.add.outer(x, [-0.4, -0.4, 0.4, 0.4]), np.multiply.outer(heights, [0, 1, 1, 0])
+        self._add("bars", colour, label, self._polygons(*corners))
 
     def dots(
         self, x: ArrayLike, y: ArrayLike, colour: str, label: str = "", style: str = ""
@@ -83,6 +79,12 @@ class Panel:
     def _add(self, style: str, colour: str, label: str, path: str) -> None:
         classes = " ".join(f"glm-{word}" for word in [*style.split(), _COLOURS[colour]])
         self.marks.append(Mark(classes, label, path))
+
+    def _polygons(self, x: ArrayLike, y: ArrayLike) -> str:
+        return "".join(map(_polyline, self._curves(x, y).clip(0, SIDE)))
+
+    def _curves(self, x: ArrayLike, y: ArrayLike) -> NDArray[np.float64]:
+        return np.reshape(self._scaled(x, y), (-1, np.broadcast(x, y).shape[-1], 2))
 
     def _scaled(self, x: ArrayLike, y: ArrayLike) -> NDArray[np.float64]:
         (left, right), (bottom, top) = self.xlim, self.ylim
