@@ -8,33 +8,59 @@ from itertools import islice
 import numpy as np
 from numpy.linalg import LinAlgError
 
-from glmlib.arrays import Array, Vector
-from glmlib.design import Design
+from glmlib.arrays import Vector
+from glmlib.likelihood import Likelihood
 from glmlib.linalg import solve_positive
 from glmlib.objective import Blockwise
-from glmlib.start import EVERYWHERE, score_range, typical_score
+from glmlib.start import score_range, typical_score
 
 # Newton's method squares its error, so the step after one this small is at rounding level.
 TOLERANCE = 1e-7
 
 
 def peak(
-    objective: Blockwise, iterates: Iterator[Vector], limit: int, tolerance: float = TOLERANCE
+    objective: Blockwise, iterates: Iterator[Vector], limit: int, test_start: bool = True
 ) -> tuple[Vector, Vector | None]:
-    """The last iterate, and the tiny step from there to the maximum, or None if there is none."""
-    problem, gamma = objective.problem, np.empty(0)
-    has_edges = score_range(problem.family, problem.link) != EVERYWHERE
-    tolerance *= 1e-2 if has_edges else 1  # near an edge, a small change of score matters more
+    """The last iterate, and the tiny step from there to the maximum, or None if there is none.
+
+    The objective's scores are left at the end of that step.
+    """
+    gamma, values = np.empty(0), []
     with suppress(LinAlgError):
         for gamma in islice(iterates, limit):
-            if not math.isfinite(objective.value(gamma)):
+            values.append(value := objective.value(gamma))
+            if not math.isfinite(value):
                 break
+            # While ℓ climbs fast the test would fail, and it costs a factorisation and a pass.
+            is_level = values[1:] and value - values[-2] <= 1e-7 * (abs(value) + abs(values[0]))
+            if not (is_level or (test_start and len(values) == 1)):
+                continue
             step = solve_positive(-objective.hessian(gamma), objective.gradient(gamma))
-            if is_negligible(objective, step, tolerance):
-                # A true maximum is many such steps from the edge of the link's range.
-                on_edge = has_edges and not np.isfinite(objective.value(gamma + 100 * step))
-                return gamma, None if on_edge else step
+            if _move_scores(objective, step):
+                return gamma, step
     return gamma, None
+
+
+def _move_scores(objective: Blockwise, step: Vector) -> bool:
+    """Carry the objective's scores along a step, and say whether every row's move was negligible.
+
+    Row by row, because an average would be blind to all but the furthest of outliers.
+    """
+    problem, padded = objective.problem, objective.padded(step)
+    edges = list(filter(math.isfinite, score_range(problem.family, problem.link)))
+    # Where there is an edge, a small change of score matters more.
+    floor = TOLERANCE * typical_score(problem) / (100 if edges else 1)
+
+    def move(part: Likelihood, rows: slice) -> bool:
+        scores, change = objective.scores[rows], part.score_changes(padded)
+        scores += change
+        change = np.abs(change, out=change)
+        # Beside an edge of the link's range, the distance to it is the scale that matters.
+        if edges and not all((change < 1e-6 * np.abs(scores - edge)).all() for edge in edges):
+            return False
+        return bool(change.max() <= floor or (change <= floor + 1e-9 * np.abs(scores)).all())
+
+    return all(list(objective.each(move)))
 
 
 def level_point(objective: Blockwise, iterates: Iterator[Vector]) -> tuple[Vector, bool]:
@@ -48,18 +74,3 @@ def level_point(objective: Blockwise, iterates: Iterator[Vector]) -> tuple[Vecto
             break
         gamma = following
     return gamma, False
-
-
-def score_changes(objective: Blockwise, theta: Array, rows: slice) -> Array:
-    """How the scores of some rows move when the caller's weights move by `theta`."""
-    return Design(objective.problem.data.X[rows], objective.problem.intercept).times(theta.T).T
-
-
-def is_negligible(objective: Blockwise, step: Vector, tolerance: float) -> bool:
-    """Row by row, because an average would be blind to all but the furthest of outliers."""
-    theta, unit = objective.weights_of(step), typical_score(objective.problem)
-    for rows in objective.blocks:
-        room = tolerance * unit + 1e-9 * np.abs(objective.scores[rows])
-        if not (np.abs(score_changes(objective, theta, rows)) <= room).all():
-            return False
-    return True

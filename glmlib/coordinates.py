@@ -7,12 +7,14 @@ import numpy as np
 from scipy.linalg import solve_triangular
 
 from glmlib.arrays import Array, Matrix, Vector
-from glmlib.design import Design
+from glmlib.design import Design, WithOnes
 from glmlib.linalg import row_blocks, triangle, whiten
 from glmlib.problem import Problem
 
+FEW = 50_000  # so few numbers are quicker to work on as a copy, stored column by column
 
-@dataclass(frozen=True)
+
+@dataclass
 class Centred:
     """γ holds the weights of the columns [1, X − centre]. That is enough for Newton's method."""
 
@@ -22,7 +24,7 @@ class Centred:
     def columns(self, X: Matrix) -> Matrix:
         """What multiplies γ, stored column by column so that NumPy's loops are long."""
         Z = np.empty((self.intercept + X.shape[1], len(X)))
-        Z[:1] = 1
+        Z[:1] = 1.0
         np.subtract(X.T, self.centre[:, None], out=Z[int(self.intercept) :])
         return Z.T
 
@@ -31,31 +33,34 @@ class Centred:
 
     def weights_of(self, gamma: Array) -> Array:
         """The weights of the caller's columns, intercept first, for γ or each column of γ."""
-        return self._shifted(gamma, -self.centre)
+        theta = gamma.copy()
+        if self.intercept:
+            theta[0] -= self.centre.dot(gamma[1:])
+        return theta
 
     def coordinates_of(self, theta: Array) -> Array:
-        return self._shifted(theta, self.centre)
+        gamma = theta.copy()
+        if self.intercept:
+            gamma[0] += self.centre.dot(theta[1:])
+        return gamma
 
     def pull_back(self, coef: Array) -> Array:
         """The gradient by γ of something whose gradient by the coefficients is `coef`."""
         return np.concatenate([np.zeros((int(self.intercept), *coef.shape[1:])), coef])
 
-    def _shifted(self, theta: Array, origin: Vector) -> Array:
-        shifted = theta.copy()
-        if self.intercept:
-            shifted[0] += origin @ theta[1:]
-        return shifted
 
-
-@dataclass(frozen=True)
+@dataclass
 class Plain(Centred):
     """The centre is 0, so the caller's rows are used where they lie."""
 
     def design(self, X: Matrix) -> Design:
-        return Design(X, self.intercept)
+        if X.size < FEW:
+            return super().design(X)
+        X = X if X.flags.forc else X.copy(order="K")  # or every product would copy it
+        return WithOnes(X) if self.intercept else Design(X)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Scaled(Centred):
     """The centred columns are also of unit size, as gradient ascent needs."""
 
@@ -74,7 +79,7 @@ class Scaled(Centred):
         return (super().pull_back(coef).T / self.sizes).T
 
 
-@dataclass(frozen=True)
+@dataclass
 class Whitened(Centred):
     """The centred columns, divided by the R of their QR factorisation, are orthonormal."""
 
@@ -95,18 +100,19 @@ class Whitened(Centred):
 
 def centred(problem: Problem, weights: Vector) -> Centred:
     X = problem.data.X
-    centre = weights @ X / weights.sum() if problem.intercept else np.zeros(X.shape[1])
+    centre = weights.dot(X) / weights.sum() if problem.intercept else np.zeros(X.shape[1])
     return Centred(problem.intercept, centre)
 
 
 def cheapest(problem: Problem) -> Centred:
     """Many rows are not worth copying to centre them, if they lie around the origin already."""
     X = problem.data.X
-    if X.size < 50_000:
-        return centred(problem, problem.data.weights)
+    if X.size < FEW:
+        return centred(problem, problem.data.row_weights())
     sample = X[:: 1 + len(X) // 200]
-    centre = sample.mean(axis=0) * problem.intercept  # any point amid the data will do
-    if (np.abs(centre) <= 8 * sample.std(axis=0)).all():
+    share = np.full(len(sample), 1 / len(sample))
+    centre = share @ sample * problem.intercept  # any point amid the data will do
+    if (centre**2 <= 0.999 * (share @ sample**2)).all():  # within 30 standard deviations
         return Plain(problem.intercept, 0 * centre)
     return Centred(problem.intercept, centre)
 

@@ -1,38 +1,65 @@
-"""The linear layer: from weights to scores, and from sums over the rows back to the weights."""
+"""The linear layer: from weights to scores, and from sums over the rows back to the weights.
+
+`dot` starts sooner than `@`, and always lets other threads run meanwhile.
+"""
+
+from functools import reduce
+from operator import iadd
 
 import numpy as np
 
 from glmlib.arrays import Array, Matrix, Vector
+from glmlib.linalg import row_blocks
 
 
 class Design:
-    """The matrix X. With `ones`, it behaves as [1, X], which saves copying X to add the column."""
+    """The matrix X."""
 
-    def __init__(self, X: Matrix, ones: bool = False) -> None:
-        self.X, self.ones = X, ones
+    def __init__(self, X: Matrix) -> None:
+        self.X = X
+        self._unweighted: Matrix | None = None  # XᵀX, once it has been needed
 
     def times(self, theta: Array) -> Array:
         """θᵀx for each row, for θ or for each row of θ."""
-        return theta[..., 1:] @ self.X.T + theta[..., :1] if self.ones else theta @ self.X.T
+        return theta.dot(self.X.T)
 
     def total(self, factors: Array) -> Array:
         """Σ factor·x."""
-        total = factors @ self.X
-        return np.concatenate([factors.sum(-1, keepdims=True), total], -1) if self.ones else total
+        return factors.dot(self.X)
 
     def outer_total(self, factors: Vector) -> Matrix:
-        """Σ factor·xxᵀ. NumPy does half the work when it sees a matrix times its own transpose."""
+        """Σ factor·xxᵀ."""
         X = self.X
-        if factors[0] == factors[-1] and (factors == factors[0]).all():
-            inner = factors[0] * (X.T @ X)
-        elif X.shape[1] > 32 and factors.min() >= 0:
-            scaled = np.einsum("ij,i->ij", X, np.sqrt(factors))
-            inner = scaled.T @ scaled
-        else:  # einsum is quicker than * at scaling short rows
-            inner = (np.einsum("ij,i->ij", X, factors).T if self.ones else X.T * factors) @ X
-        if not self.ones:
-            return inner
-        whole = np.empty((len(inner) + 1, len(inner) + 1))
-        whole[1:, 1:] = inner
+        if X.size < 10_000 or (low := factors.min()) < 0:
+            return (X.T * factors).dot(X)
+        if factors.max() <= low * (1 + 1e-15):  # equal but for rounding, so nothing need be copied
+            if self._unweighted is None:
+                self._unweighted = _square(X.T)
+            return low * self._unweighted
+        roots = np.sqrt(factors)
+        return reduce(iadd, (_square(X[rows].T * roots[rows]) for rows in row_blocks(*X.shape)))
+
+
+class WithOnes(Design):
+    """Behaves as [1, X], which saves copying X to add the column."""
+
+    def times(self, theta: Array) -> Array:
+        if not np.count_nonzero(theta[..., 1:]):  # as at the start of every fit
+            return theta[..., :1] + np.zeros(len(self.X))
+        scores = theta[..., 1:].dot(self.X.T)
+        scores += theta[..., :1]
+        return scores
+
+    def total(self, factors: Array) -> Array:
+        return np.concatenate([factors.sum(-1, keepdims=True), factors.dot(self.X)], -1)
+
+    def outer_total(self, factors: Vector) -> Matrix:
+        whole = np.empty((self.X.shape[1] + 1,) * 2)
+        whole[1:, 1:] = super().outer_total(factors)
         whole[0] = whole[:, 0] = self.total(factors)
         return whole
+
+
+def _square(A: Matrix) -> Matrix:
+    """AAᵀ. NumPy does half the work when it sees a matrix times its own transpose."""
+    return A.dot(A.T)

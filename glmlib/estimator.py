@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from glmlib.arrays import Matrix
 from glmlib.errors import InvalidDataError, NoMLEError
-from glmlib.inputs import Data, listed, new_rows, shown, training_data
+from glmlib.inputs import Codes, Data, listed, new_rows, shown, training_data
 from glmlib.special import softmax
 
 
@@ -56,7 +56,7 @@ class Classifier(Estimator):
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The class with the highest score, for each row."""
-        best = self._scores(self._new_rows(X)).argmax(axis=1)
+        best = self._checked_scores(X).argmax(axis=1)
         return self.classes_[best]
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
@@ -67,6 +67,14 @@ class Classifier(Estimator):
     def _has_classes(self) -> bool:
         return True
 
+    def _checked_scores(self, X: ArrayLike) -> Matrix:
+        """Any NaN or infinity in X shows in the scores, which are far quicker to check."""
+        with np.errstate(invalid="ignore"):
+            scores = self._scores(self._new_rows(X, check=False))
+        if not np.isfinite(scores).all():
+            self._new_rows(X)
+        return scores
+
     def _scores(self, X: Matrix) -> Matrix:
         raise NotImplementedError
 
@@ -74,10 +82,10 @@ class Classifier(Estimator):
 class SoftClassifier(Classifier):
     def predict_proba(self, X: ArrayLike) -> Matrix:
         """The probability of each class, in the order of `classes_`, for each row."""
-        return softmax(self._scores(self._new_rows(X)))
+        return softmax(self._checked_scores(X))
 
 
-def several_classes(data: Data) -> tuple[NDArray[Any], NDArray[np.intp]]:
+def several_classes(data: Data) -> tuple[NDArray[Any], Codes]:
     classes, codes = data.classes()
     if len(classes) == 1:
         raise NoMLEError(
@@ -87,7 +95,7 @@ def several_classes(data: Data) -> tuple[NDArray[Any], NDArray[np.intp]]:
     return classes, codes
 
 
-def two_classes(data: Data) -> tuple[NDArray[Any], NDArray[np.intp]]:
+def two_classes(data: Data) -> tuple[NDArray[Any], Codes]:
     classes, codes = several_classes(data)
     if len(classes) > 2:
         rarest = np.bincount(codes).argmin()

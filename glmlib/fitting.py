@@ -7,27 +7,30 @@ for gets the careful one, with whitened columns, a rank check and a test for sep
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
-from itertools import islice, pairwise
+from itertools import islice
 
 import numpy as np
 from numpy.linalg import LinAlgError
 
 from glmlib import solvers
 from glmlib.arrays import Array, Matrix, Vector
-from glmlib.convergence import TOLERANCE, is_negligible, level_point, peak, score_changes
+from glmlib.convergence import level_point, peak
 from glmlib.coordinates import Centred, cheapest, scaled, whitened
 from glmlib.errors import ConvergenceError
 from glmlib.families import gaussian
-from glmlib.linalg import cholesky, invert, is_well_conditioned
+from glmlib.likelihood import Likelihood
+from glmlib.linalg import invert, trusted_factors
 from glmlib.objective import Blockwise
 from glmlib.problem import Fit, Problem
-from glmlib.rank import independent_coordinates, is_above_rounding
+from glmlib.rank import independent_coordinates
 from glmlib.separation import refuse_if_separated
 from glmlib.start import careful_start, level_start
+from glmlib.threads import working_on
+from glmlib.warm import is_large, warm_start
 
-SOLVERS = ("newton", "gradient")
+# Each solver, and what it needs at every point.
+SOLVERS = {"newton": ("value", "gradient", "hessian"), "gradient": ("value", "gradient")}
 MOST_PARAMETERS = 10_000  # for Newton's method; their Hessian takes 800 MB
-SAMPLING = (3, 5, 11)  # a warm start may use one row in so many; few data repeat so
 
 
 def require_small_enough(size: int, solver: str) -> None:
@@ -38,11 +41,12 @@ def require_small_enough(size: int, solver: str) -> None:
         )
 
 
+@np.errstate(all="ignore")  # a trial point may overflow; none is accepted
 def solve(problem: Problem, solver: str = "newton") -> Fit:
     require_small_enough(problem.size, solver)
     if not problem.size:
-        return Fit(np.empty(0), problem.data.offset, np.empty((0, 0)))
-    with np.errstate(all="ignore"):  # a trial point may overflow; none is accepted
+        return Fit(np.empty(0), problem.data.row_offsets(), np.empty((0, 0)))
+    with working_on(problem.data.X):
         if problem.size > MOST_PARAMETERS and problem.l2:
             return _without_hessian(problem)
         if problem.family is gaussian and problem.link == "identity" and solver == "newton":
@@ -51,71 +55,48 @@ def solve(problem: Problem, solver: str = "newton") -> Fit:
 
 
 def _least_squares(problem: Problem) -> Fit:
-    objective = Blockwise(problem, cheapest(problem), [1])
+    objective = Blockwise(problem, cheapest(problem), "gradient")
     start = level_start(problem)
     if factors := _trusted_factors(objective, start):
         steps, (R, inverse) = 2, factors
     else:
         coordinates = independent_coordinates(problem)
-        objective = Blockwise(problem, Centred(problem.intercept, coordinates.centre), [1])
-        steps, R, inverse = 4, coordinates.R, invert(coordinates.R)
-    *_, before, gamma = islice(solvers.least_squares(objective, start, R), steps + 1)
-    # With only two steps, the second moved no score by more than its rounding error.
-    return _finish(objective, before, gamma - before, inverse, rescore=steps > 2)
+        objective = Blockwise(problem, Centred(problem.intercept, coordinates.centre), "gradient")
+        steps, R, inverse = 5, coordinates.R, invert(coordinates.R)
+    *_, gamma = islice(solvers.least_squares(objective, start, R), steps + 1)
+    return _finish(objective, gamma, inverse)  # the last step moved no score beyond rounding
 
 
 def _quickly(problem: Problem) -> Fit | None:
-    objective = Blockwise(problem, cheapest(problem), [0, 1, 2])
-    gamma, step = peak(objective, solvers.newton(objective, _warm_start(objective)), 25)
+    objective, is_warm = Blockwise(problem, cheapest(problem), "gradient"), is_large(problem)
+    start = objective.coordinates_of(level_start(problem))
+    start = warm_start(objective, start) if is_warm else start
+    objective.wanted = SOLVERS["newton"]
+    gamma, step = peak(objective, solvers.newton(objective, start), 25, test_start=is_warm)
     if step is not None and (factors := _trusted_factors(objective, gamma)):
-        return _finish(objective, gamma, step, factors[1])
+        return _finish(objective, gamma + step, factors[1])
     return None
 
 
-def _warm_start(objective: Blockwise) -> Vector:
-    """Fit a sample of the rows. Its Hessian then steers cheap steps on all of them."""
-    problem, coordinates = objective.problem, objective.coordinates
-    gamma = objective.coordinates_of(level_start(problem))
-    every = max(
-        (p for p in SAMPLING if len(problem.y) >= p * (500 + 40 * problem.width)), default=0
-    )
-    if not every:
-        return gamma
-    sample = Blockwise(problem.sample(every), coordinates, [0, 1, 2])
-    rough, step = peak(sample, solvers.newton(sample, gamma), 10, tolerance=0.05)
-    if step is None:
-        return gamma
-    R, slopes = cholesky(-sample.hessian(rough)), Blockwise(problem, coordinates, [1])
-    del sample  # to free its copy of the rows
-    best, shortest = gamma, np.inf
-    for before, after in pairwise(islice(solvers.least_squares(slopes, rough + step, R), 20)):
-        length = float(np.linalg.norm(R @ (after - before)))
-        if not length < shortest / 2:
-            break
-        best, shortest = after, length
-        if is_negligible(slopes, after - before, TOLERANCE):
-            break
-    return best
-
-
 def _carefully(problem: Problem, solver: str) -> Fit:
-    orders = [0, 1, 2] if solver == "newton" else [0, 1]
-    objective = Blockwise(problem, independent_coordinates(problem), orders)
+    objective = Blockwise(problem, independent_coordinates(problem), *SOLVERS[solver])
     gamma = careful_start(objective)
     check_separation = cache(partial(refuse_if_separated, problem))  # solved at most once
     for attempt in range(5):
         gamma, step = _climb(objective, gamma, solver, check_separation)
-        factors = None if step is None else _factors(objective.information(gamma))
+        factors = (
+            None if step is None else trusted_factors(objective.information(gamma), np.zeros(1))
+        )
         # Separated rows can round to certainty, and leave a flat top that looks like a peak.
         if attempt == 0 and not (factors and np.abs(factors[1]).max() < 1e4):
             check_separation()
-        if step is not None and factors and is_well_conditioned(*factors):
-            return _finish(objective, gamma, step, factors[1])
+        if step is not None and factors:
+            return _finish(objective, gamma + step, factors[1])
         # A few rows may hold nearly all the information. Choose coordinates that suit them.
         theta, coordinates = objective.weights_of(gamma), whitened(problem, _say(objective, gamma))
         if not (np.isfinite(coordinates.R).all() and np.diag(coordinates.R).all()):
             break
-        objective = Blockwise(problem, coordinates, orders)
+        objective = Blockwise(problem, coordinates, *SOLVERS[solver])
         gamma = objective.coordinates_of(theta)
     raise _no_maximum(problem)
 
@@ -141,56 +122,38 @@ def _climb(
 
 
 def _without_hessian(problem: Problem) -> Fit:
+    problem.data.require_finite()
     refuse_if_separated(problem)
-    objective = Blockwise(problem, scaled(problem, problem.data.weights), [0, 1])
+    objective = Blockwise(
+        problem, scaled(problem, problem.data.row_weights()), *SOLVERS["gradient"]
+    )
     start = objective.coordinates_of(level_start(problem))
     gamma, arrived = level_point(objective, solvers.adaptive_ascent(objective, start))
     if not arrived:
         raise _no_maximum(problem)
-    return _finish(objective, gamma, np.zeros_like(gamma), None)
-
-
-def _factors(information: Matrix) -> tuple[Matrix, Matrix] | None:
-    """The Cholesky triangle and its inverse, if there is one."""
-    with suppress(LinAlgError):
-        R = cholesky(information)
-        return R, invert(R)
-    return None
+    return _finish(objective, gamma, None)
 
 
 def _trusted_factors(objective: Blockwise, gamma: Vector) -> tuple[Matrix, Matrix] | None:
-    """The same, but only if the columns are clearly independent."""
-    problem, factors = objective.problem, _factors(objective.information(gamma))
-    if not factors or not is_well_conditioned(*factors):
-        return None
-    centre = objective.coordinates.centre * factors[0][0, 0]  # that entry is the norm of the ones
-    return (
-        factors
-        if is_above_rounding(factors[1][problem.intercept : problem.width], centre)
-        else None
-    )
+    information, width = objective.information(gamma), objective.problem.width
+    centre, levels = objective.coordinates.centre, np.zeros(len(information))
+    levels[width - len(centre) : width] = centre * np.sqrt(information[0, 0])  # the ones' norm
+    return trusted_factors(information, levels)
 
 
 def _say(objective: Blockwise, gamma: Vector) -> Vector:
     """How much information each row holds at γ."""
-    problem, scores = objective.problem, objective.scores_at(gamma)
 
-    def held(rows: slice) -> Array:
-        each = problem.likelihood(problem.data.X[rows], rows).row_information(scores[rows])
-        return each if each.ndim == 1 else np.einsum("ijj->i", each)
+    def held(part: Likelihood, _: slice) -> Array:
+        each = part.row_information(part.scores(objective.padded(gamma)))
+        return part.weighted(each if each.ndim == 1 else np.einsum("ijj->i", each))
 
-    return problem.data.weights * np.concatenate(list(map(held, objective.blocks)))
+    return np.concatenate(list(objective.each(held)))
 
 
-def _finish(
-    objective: Blockwise, gamma: Vector, step: Vector, inverse: Matrix | None, rescore: bool = True
-) -> Fit:
-    scores = objective.scores_at(gamma)
-    change = objective.weights_of(step)
-    for rows in objective.blocks if rescore else []:
-        scores[rows] += score_changes(objective, change, rows)
-    root = None if inverse is None or scores.ndim == 2 else objective.weights_of(inverse)
-    return Fit(objective.weights_of(gamma + step), scores, root)
+def _finish(objective: Blockwise, gamma: Vector, inverse: Matrix | None) -> Fit:
+    root = None if inverse is None or objective.scores.ndim == 2 else objective.weights_of(inverse)
+    return Fit(objective.weights_of(gamma), objective.scores, root)
 
 
 def _no_maximum(problem: Problem) -> ConvergenceError:

@@ -1,20 +1,19 @@
 """Gaussian discriminant analysis: a Gaussian for each class, turned round by Bayes' rule."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.linalg import LinAlgError
 from numpy.typing import ArrayLike, NDArray
 
 from glmlib.arrays import Matrix, Vector
 from glmlib.errors import InvalidDataError, RankDeficientError
 from glmlib.estimator import SoftClassifier, several_classes
 from glmlib.inputs import Data, shown, training_data
-from glmlib.linalg import cholesky, column_norms, invert, is_well_conditioned, row_blocks, triangle
-from glmlib.rank import dependent_columns, describe_dependence, is_above_rounding
+from glmlib.linalg import column_norms, invert, row_blocks, triangle, trusted_factors
+from glmlib.rank import dependent_columns, describe_dependence
+from glmlib.threads import each, working_on
 
 
 @dataclass(eq=False)
@@ -35,8 +34,9 @@ class GDA(SoftClassifier):
         counts = np.bincount(codes)
         order = np.argsort(codes.astype(np.min_scalar_type(len(classes))), kind="stable")
         table = np.ascontiguousarray(data.X)  # so that whole rows can be copied at once
-        groups = [_Group(table, rows) for rows in np.split(order, counts.cumsum()[:-1])]
-        with np.errstate(all="ignore"):  # XᵀX may overflow, and is then not used
+        with np.errstate(all="ignore"), working_on(table):  # if XᵀX overflows, it is not used
+            groups = [_Group(table, rows) for rows in np.split(order, counts.cumsum()[:-1])]
+            _measure(groups)
             if self.shared_covariance:
                 roots = [_covariance_root(groups, data, "each class")]
             else:
@@ -74,28 +74,39 @@ class GDA(SoftClassifier):
 
 
 class _Group:
-    """The rows of one class."""
+    """The rows of one class. `_measure` makes the mean exact, and fills in the scatter."""
 
     def __init__(self, X: Matrix, rows: NDArray[np.intp]) -> None:
         self.X, self.rows = X, rows
         sample = X[rows[:: 1 + len(rows) // 200]]
-        self.mean: Vector = np.ones(len(sample)) @ sample / len(sample)  # until `scatter` has run
+        self.mean: Vector = np.ones(len(sample)).dot(sample) / len(sample)
+        self.total = np.zeros(X.shape[1])  # Σ (x − μ)
+        self.scatter = np.zeros((X.shape[1], X.shape[1]))  # Σ (x − μ)(x − μ)ᵀ
 
-    def deviations(self) -> Iterator[Matrix]:
-        for block in row_blocks(len(self.rows), len(self.mean)):
-            rows = self.X.take(self.rows[block], axis=0)
-            rows -= self.mean
-            yield rows
+    def deviations(self, block: slice) -> Matrix:
+        rows = self.X.take(self.rows[block], axis=0)
+        rows -= self.mean
+        return rows
 
-    def scatter(self) -> Matrix:
-        """Σ (x − μ)(x − μ)ᵀ. One pass from a rough mean finds this and the exact mean."""
-        d, n = len(self.mean), len(self.rows)
-        total, products = np.zeros(d), np.zeros((d, d))
-        for block in self.deviations():
-            total += np.ones(len(block)) @ block
-            products += block.T @ block
-        self.mean = self.mean + total / n
-        return products - total[:, None] * total / n
+    def blocks(self) -> list[slice]:
+        return row_blocks(len(self.rows), len(self.mean), size=2**18)
+
+
+def _measure(groups: list[_Group]) -> None:
+    """One pass from each rough mean finds the exact mean, and the scatter about it."""
+
+    def sums(task: tuple[_Group, slice]) -> tuple[_Group, Vector, Matrix]:
+        group, block = task
+        rows = group.deviations(block)
+        return group, np.ones(len(rows)).dot(rows), rows.T.dot(rows)
+
+    for group, total, products in each(sums, [(g, block) for g in groups for block in g.blocks()]):
+        group.total += total
+        group.scatter += products
+    for group in groups:
+        shift = group.total / len(group.rows)
+        group.mean += shift
+        group.scatter -= group.total[:, None] * shift
 
 
 def _covariance_root(groups: Sequence[_Group], data: Data, where: str) -> Matrix:
@@ -107,14 +118,12 @@ def _covariance_root(groups: Sequence[_Group], data: Data, where: str) -> Matrix
             f"The covariance within {where} is singular: {d} column(s) need at least "
             f"{d + len(groups)} rows, not {n}. Drop columns{advice}."
         )
-    scatter = np.asarray(sum(group.scatter() for group in groups))
+    scatter = np.asarray(sum(group.scatter for group in groups))
     levels = column_norms(np.array([np.sqrt(len(group.rows)) * group.mean for group in groups]))
-    with suppress(LinAlgError):
-        R = cholesky(scatter)
-        inverse = invert(R)
-        if is_well_conditioned(R, inverse) and is_above_rounding(inverse, levels):
-            return R / np.sqrt(n)
-    R = triangle(block for group in groups for block in group.deviations())
+    if factors := trusted_factors(scatter, levels):
+        return factors[0] / np.sqrt(n)
+    data.require_finite()
+    R = triangle(group.deviations(block) for group in groups for block in group.blocks())
     if culprits := [
         data.columns[j] for j in dependent_columns(R, np.hypot(column_norms(R), levels))
     ]:

@@ -69,11 +69,11 @@ class GLM(Estimator):
         self.coef_ = fit.theta[int(problem.intercept) :].copy()
         return self
 
+    @np.errstate(over="ignore", invalid="ignore")
     def predict(self, X: ArrayLike, offset: ArrayLike | None = None) -> Vector:
         """The mean of y for each row. A score outside the link's range is an error."""
         problem = self._fitted().problem
-        with np.errstate(over="ignore", invalid="ignore"):
-            return problem.family.link_called(problem.link).response(self._scores(X, offset))
+        return problem.family.link_called(problem.link).response(self._scores(X, offset))
 
     def predict_proba(self, X: ArrayLike) -> Matrix:
         """For the Bernoulli family: the probability of each of `classes_`, for each row."""
@@ -124,7 +124,7 @@ class GLM(Estimator):
 
     def _scores(self, X: ArrayLike, offset: ArrayLike | None) -> Vector:
         # Any NaN or infinity in X shows in the scores, which are far quicker to check.
-        scores = self._new_rows(X, check=False) @ self.coef_
+        scores = self._new_rows(X, check=False).dot(self.coef_)
         scores += self.intercept_
         if offset is not None:
             scores += numbers_per_row(offset, "offset", len(scores))
@@ -132,7 +132,7 @@ class GLM(Estimator):
         low, high = score_range(problem.family, problem.link)
         if problem.link == "inverse" and problem.family.support.low < 0:
             low = -np.inf  # both branches are valid
-        if len(scores) and not low < scores.min() <= scores.max() < high:
+        if len(scores) and not low < scores[scores.argmin()] <= scores[scores.argmax()] < high:
             self._new_rows(X)
             raise InvalidDataError(
                 f"Row {np.argmin((low < scores) & (scores < high))} is so far from the fitted rows "
@@ -184,7 +184,7 @@ def _response(family: Family, data: Data, weighted: bool) -> Vector:
     if family.support is PROPORTIONS:
         advice = "Pass successes / trials as y, and the number of trials as sample_weight."
         outside |= ~BINARY.contains(y) & (not weighted)
-    if outside.any():
+    if np.count_nonzero(outside):
         row = outside.argmax()
         if family.support is COUNTS and y[row] > 0:
             advice = "For a rate, pass the count as y and the log of the exposure as offset."

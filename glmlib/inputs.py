@@ -1,28 +1,30 @@
 """Turn what the caller passed into checked float64 arrays, or say what is wrong with it."""
 
-import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from glmlib.arrays import Array, Matrix, Vector
+from glmlib.arrays import Array, Matrix, Vector, some
 from glmlib.errors import InvalidDataError
 
+Rows = NDArray[np.intp] | range
+Codes = NDArray[np.integer[Any]]
 
-@dataclass(frozen=True)
+
+@dataclass
 class Data:
     """The rows of positive weight. Only X and y may share memory with the caller's arrays."""
 
     X: Matrix
     y: NDArray[Any]
-    weights: Vector
-    offset: Vector
+    weights: Vector | None
+    offset: Vector | None
     names: list[Any] | None  # a data frame's column names
-    rows: NDArray[np.intp]  # where each row stood in the caller's arrays
+    rows: Rows  # where each row stood in the caller's arrays
     length: int  # of the caller's arrays
 
     @property
@@ -30,25 +32,41 @@ class Data:
         """How messages refer to the columns."""
         return _column_labels(self.names, self.X.shape[1])
 
+    def require_finite(self) -> None:
+        _finite(self.X, self.columns, self.rows)
+
+    def row_weights(self) -> Vector:
+        return np.ones(len(self.X)) if self.weights is None else self.weights
+
+    def row_offsets(self) -> Vector:
+        return np.zeros(len(self.X)) if self.offset is None else self.offset
+
+    def average(self, values: Array) -> Array:
+        if self.weights is None:
+            return values.sum(axis=0) / len(values)
+        return self.weights.dot(values) / self.weights.sum()
+
     def numeric_y(self) -> Vector:
         return _finite(_numbers(self.y, "y", self.rows), ["y"], self.rows)
 
-    def classes(self) -> tuple[NDArray[Any], NDArray[np.intp]]:
+    def classes(self) -> tuple[NDArray[Any], Codes]:
         """The labels in sort order, and each row's place among them."""
         y = self.y
         if y.dtype == object:
             return self._object_classes()
         y = self.numeric_y().astype(y.dtype, copy=False) if y.dtype.kind == "f" else y
-        # Sorting every label is slow, and a sample nearly always shows all the classes.
-        classes = np.unique(y[:: 1 + len(y) // 1000])
-        codes = (
-            (y != classes[0]).astype(np.intp) if len(classes) == 2 else classes[:-1].searchsorted(y)
-        )
-        return (
-            (classes, codes) if (classes[codes] == y).all() else np.unique(y, return_inverse=True)
-        )
+        for classes in _likely_classes(y):
+            if len(classes) > 16:
+                break
+            matches = (y == classes[:, None]).view(np.uint8)
+            if np.count_nonzero(matches) == len(y):
+                places = np.arange(len(classes), dtype=np.uint8)
+                return classes, matches[1] if len(places) == 2 else np.einsum(
+                    "k,kn", places, matches
+                )
+        return np.unique(y, return_inverse=True)
 
-    def _object_classes(self) -> tuple[NDArray[Any], NDArray[np.intp]]:
+    def _object_classes(self) -> tuple[NDArray[Any], Codes]:
         labels = set(self.y)
         if any(map(_is_missing, labels)):
             row = next(row for row, y in zip(self.rows, self.y, strict=True) if _is_missing(y))
@@ -61,23 +79,23 @@ class Data:
 
 
 def training_data(X: Any, y: Any, weights: Any = None, offset: Any = None) -> Data:
+    """X may still hold NaN. That spoils any fit, so `require_finite` can wait until one fails."""
     names, table = column_names(X), _table(X)
     n = len(table)
     if not n:
         raise InvalidDataError("X has no rows, so there is nothing to fit. Pass at least one row.")
-    y = _one_per_row(y, "y", n)
+    y, rows = _one_per_row(y, "y", n), cast(Rows, range(n))
     offset = None if offset is None else _one_per_row(offset, "offset", n)
-    weights, rows = (np.ones(n), np.arange(n)) if weights is None else _row_weights(weights, n)
-    if len(rows) < n:
-        table, y, weights = table[rows], y[rows], weights[rows]
-    if offset is None:
-        offset = np.zeros(len(rows))
-    else:
-        offset = _finite(_numbers(offset[rows], "offset", rows), ["offset"], rows)
+    weights = None if weights is None else _row_weights(weights, n)
+    if weights is not None and not weights.all():
+        rows = np.flatnonzero(weights)
+        table, y, weights, offset = table[rows], y[rows], weights[rows], some(offset, rows)
+    if offset is not None:
+        offset = _finite(_numbers(offset, "offset", rows), ["offset"], rows).copy()
     return Data(_features(table, names, rows), y, weights, offset, names, rows, n)
 
 
-def _row_weights(values: Any, n: int) -> tuple[Vector, NDArray[np.intp]]:
+def _row_weights(values: Any, n: int) -> Vector:
     weights = numbers_per_row(values, "sample_weight", n).copy()
     if (weights < 0).any():
         row = np.argmax(weights < 0)
@@ -86,7 +104,7 @@ def _row_weights(values: Any, n: int) -> tuple[Vector, NDArray[np.intp]]:
         )
     if not weights.any():
         raise InvalidDataError("Every sample_weight is 0. Give at least one row some weight.")
-    return weights, np.flatnonzero(weights)
+    return weights
 
 
 def new_rows(X: Any, names: list[Any] | None, width: int, check: bool = True) -> Matrix:
@@ -106,14 +124,13 @@ def new_rows(X: Any, names: list[Any] | None, width: int, check: bool = True) ->
             f"X has {table.shape[1]} column(s), but the model was fitted to {width}. "
             "Pass the same columns; a single row goes in double brackets, as [[1, 2]]."
         )
-    if table.dtype == float and not check:
-        return table
-    return _features(table, names, np.arange(len(table)))
+    rows = range(len(table))
+    table = _features(table, names, rows)
+    return _finite(table, _column_labels(names, width), rows) if check else table
 
 
 def numbers_per_row(values: Any, name: str, n: int) -> Vector:
-    rows = np.arange(n)
-    return _finite(_numbers(_one_per_row(values, name, n), name, rows), [name], rows)
+    return _finite(_numbers(_one_per_row(values, name, n), name, range(n)), [name], range(n))
 
 
 def column_names(X: Any) -> list[Any] | None:
@@ -140,11 +157,21 @@ def shown(label: Any) -> str:
     return f"{label:g}" if isinstance(label, float) else str(label)
 
 
+def _likely_classes(y: NDArray[Any]) -> Iterator[NDArray[Any]]:
+    """Sorting every label is slow. The two extremes are often all there is, or else a sample."""
+    if y.dtype.kind in "biuf":
+        yield np.array([y[y.argmin()], y[y.argmax()]])
+    yield np.unique(y[:: 1 + len(y) // 1000])
+    yield np.unique(y)
+
+
 def _column_labels(names: list[Any] | None, width: int) -> list[str]:
     return [f"column {j}" for j in range(width)] if names is None else [f'"{n}"' for n in names]
 
 
 def _array(values: Any, name: str) -> NDArray[Any]:
+    if type(values) is np.ndarray:
+        return values
     if hasattr(values, "toarray"):
         raise InvalidDataError(f"{name} is a sparse matrix. Pass {name}.toarray().")
     if np.ma.is_masked(values):
@@ -163,7 +190,7 @@ def _array(values: Any, name: str) -> NDArray[Any]:
 
 def _table(X: Any) -> NDArray[Any]:
     if hasattr(X, "columns") and len(set(X.dtypes)) > 1:  # converted whole, it would be objects
-        rows, names = np.arange(len(X)), list(X.columns)
+        rows, names = range(len(X)), list(X.columns)
         return np.array([_numbers(np.asarray(X[name]), f'"{name}"', rows) for name in names]).T
     table = _array(X, "X")
     if table.ndim not in (1, 2):
@@ -180,18 +207,15 @@ def _one_per_row(values: Any, name: str, n: int) -> NDArray[Any]:
     return array.reshape(n)
 
 
-def _features(table: NDArray[Any], names: list[Any] | None, rows: NDArray[np.intp]) -> Matrix:
-    # Any NaN or infinity shows in the sum of squares, which BLAS finds at the speed of memory.
-    if table.dtype == float and math.isfinite(np.vdot(flat := table.ravel("K"), flat)):
-        return table
+def _features(table: NDArray[Any], names: list[Any] | None, rows: Rows) -> Matrix:
+    if table.dtype.kind in "biuf":
+        return table.astype(float, copy=False)
     labels = _column_labels(names, table.shape[1])
-    if table.dtype.kind not in "biuf":
-        columns = [_numbers(c, label, rows) for c, label in zip(table.T, labels, strict=True)]
-        table = np.array(columns).reshape(table.shape[::-1]).T
-    return _finite(table.astype(float, copy=False), labels, rows)
+    columns = [_numbers(c, label, rows) for c, label in zip(table.T, labels, strict=True)]
+    return np.array(columns).reshape(table.shape[::-1]).T
 
 
-def _numbers(column: NDArray[Any], name: str, rows: NDArray[np.intp]) -> Vector:
+def _numbers(column: NDArray[Any], name: str, rows: Rows) -> Vector:
     if column.dtype.kind in "biuf":
         return column.astype(float, copy=False)
     if column.dtype == object and set(map(type, column)) <= {bool, int, float}:
@@ -216,9 +240,9 @@ def _is_missing(entry: Any) -> bool:
     return entry is None or type(entry).__name__ == "NAType" or bool(entry != entry)
 
 
-def _finite(values: Array, names: list[str], rows: NDArray[np.intp]) -> Array:
+def _finite(values: Array, names: list[str], rows: Rows) -> Array:
     finite = np.isfinite(values)
-    if not finite.all():
+    if np.count_nonzero(finite) < finite.size:
         row, column = np.argwhere(~finite.reshape(len(values), -1))[0]
         value = values.reshape(len(values), -1)[row, column]
         raise InvalidDataError(

@@ -10,10 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from glmlib.arrays import Array, Matrix, Vector
+from glmlib.arrays import Array, Matrix, Vector, some
 from glmlib.design import Design
 from glmlib.families import Family
 from glmlib.shortcuts import Natural
+
+Terms = dict[str, Any]
 
 
 class Likelihood:
@@ -28,25 +30,34 @@ class Likelihood:
         X: ArrayLike | Design,
         y: ArrayLike,
         link: str | None = None,
-        weights: ArrayLike = 1.0,
-        offset: ArrayLike = 0.0,
+        weights: ArrayLike | None = None,
+        offset: ArrayLike | None = None,
     ) -> None:
         self.family, self.link = family, link or family.link
+        self.is_canonical = family.is_canonical(self.link)
         self.design = X if isinstance(X, Design) else Design(np.asarray(X, dtype=float))
         self.X, self.y = self.design.X, np.asarray(y, dtype=float)
-        self.weights, self.offset = (_for_each_row(a, len(self.y)) for a in (weights, offset))
+        self.weights = None if weights is None else _for_each_row(weights, len(self.y))
+        self.offset = None if offset is None else _for_each_row(offset, len(self.y))
 
     def __len__(self) -> int:
         return len(self.y)
 
     def rows(self, chosen: slice | NDArray[np.intp]) -> "Likelihood":
         """The likelihood of some of the rows."""
-        X, y, weights, offset = (a[chosen] for a in (self.X, self.y, self.weights, self.offset))
-        return Likelihood(self.family, Design(X, self.design.ones), y, self.link, weights, offset)
+        design, y = type(self.design)(self.X[chosen]), self.y[chosen]
+        weights, offset = some(self.weights, chosen), some(self.offset, chosen)
+        return Likelihood(self.family, design, y, self.link, weights, offset)
 
     def scores(self, theta: ArrayLike) -> Array:
-        by_class = np.asarray(theta).reshape(*self.y.shape[1:], -1)
-        return (self.design.times(by_class) + self.offset).T
+        scores = self.score_changes(np.asarray(theta))
+        return scores if self.offset is None else (scores.T + self.offset).T
+
+    def score_changes(self, step: Vector) -> Array:
+        """How far the scores move when θ takes this step."""
+        if self.y.ndim == 1:
+            return self.design.times(step)
+        return self.design.times(step.reshape(self.y.shape[1], -1)).T
 
     def natural(self, s: Array) -> Natural:
         """Each row's η, and its first two derivatives by the score. η is NaN where invalid."""
@@ -62,62 +73,66 @@ class Likelihood:
         slope = link.slope(s) / variance
         return eta, slope, (link.curvature(s) - family.third_cumulant(eta) * slope**2) / variance
 
-    def expansion(self, s: Array, orders: Container[int]) -> list[Any]:
-        """At these scores: the value (0), the gradient (1) and the Hessian (2), as asked for.
+    def expansion(self, s: Array, wanted: Container[str]) -> Terms:
+        """Whichever are wanted of the "value", "gradient", "hessian" and "information".
 
         Under the canonical link η' is 1 and η'' is 0, so the gradient is error times input,
         and the Hessian weights each row by its variance.
         """
-        family, is_canonical = self.family, self.family.is_canonical(self.link)
-        eta, slope, bend = self.natural(s)
-        terms = []
-        if 0 in orders:  # Σ w·(yη − a)
-            terms.append(self.weights @ family.exponent(self.y, eta))
-        if 1 in orders or 2 in orders:
+        family, terms = self.family, {}
+        eta, slope, bend = (s, 1.0, 0.0) if self.is_canonical else self.natural(s)
+        if "value" in wanted:  # Σ w·(yη − a)
+            terms["value"] = self.weighted(family.exponent(self.y, eta)).sum()
+        if "gradient" in wanted or "hessian" in wanted:
             errors = family.error(self.y, eta)
-        if 1 in orders:  # Σ w·(y − a')·η'·x
-            pulls = errors if is_canonical else errors * slope
-            terms.append(self.design.total(self.weights * pulls.T).ravel())
-        if 2 in orders:  # −Σ w·(a''·η'² − (y − a')·η'')·xxᵀ
+        if "hessian" in wanted:  # −Σ w·(a''·η'² − (y − a')·η'')·xxᵀ
             variance = family.variance(eta)
-            curvature = variance if is_canonical else variance * slope * slope - errors * bend
-            terms.append(-self._sum_of_outer_products(curvature))
+            curvature = variance if self.is_canonical else variance * slope * slope - errors * bend
+            terms["hessian"] = -self._sum_of_outer_products(curvature)
+        if "information" in wanted:  # Σ w·a''·η'²·xxᵀ
+            terms["information"] = self._sum_of_outer_products(self.row_information(s))
+        if "gradient" in wanted:  # Σ w·(y − a')·η'·x
+            pulls = errors if self.is_canonical else errors * slope
+            terms["gradient"] = self.design.total(self.weighted(pulls.T)).ravel()
         return terms
 
     def value(self, theta: ArrayLike) -> float:
         """All of ℓ that θ can change."""
-        return self.expansion(self.scores(theta), [0])[0]
+        return self.expansion(self.scores(theta), ["value"])["value"]
 
     def gradient(self, theta: ArrayLike) -> Vector:
-        return self.expansion(self.scores(theta), [1])[0]
+        return self.expansion(self.scores(theta), ["gradient"])["gradient"]
 
     def hessian(self, theta: ArrayLike) -> Matrix:
-        return self.expansion(self.scores(theta), [2])[0]
+        return self.expansion(self.scores(theta), ["hessian"])["hessian"]
 
     def log_likelihood(self, theta: ArrayLike) -> float:
         """All of ℓ, the terms log b(y) included."""
-        return self.value(theta) + float(np.sum(self.family.log_base(self.y, self.weights)))
+        weights = self.weighted(np.ones(len(self)))
+        return self.value(theta) + float(np.sum(self.family.log_base(self.y, weights)))
 
     def information(self, theta: ArrayLike) -> Matrix:
-        """The mean of −H over y. The errors average to 0, which leaves Σ w·a''·η'²·xxᵀ."""
-        return self._sum_of_outer_products(self.row_information(self.scores(theta)))
+        """The mean of −H over y, in which the errors average to 0."""
+        return self.expansion(self.scores(theta), ["information"])["information"]
 
     def row_information(self, s: Array) -> Array:
         eta, slope, _ = self.natural(s)
         return self.family.variance(eta) * slope * slope
 
+    def weighted(self, values: Array) -> Array:
+        """w·value for each row. The rows run along the last axis."""
+        return values if self.weights is None else self.weights * values
+
     def _sum_of_outer_products(self, factors: Array) -> Matrix:
         """Σ w·factor·xxᵀ. Where each factor is a k × k matrix, each entry gives one block."""
         if factors.ndim == 1:
-            return self.design.outer_total(self.weights * factors)
-        k, d = factors.shape[1], self.X.shape[1] + self.design.ones
-        blocks = np.zeros((k, d, k, d))
-        for j, m in combinations(range(k), 2):  # each factor's rows sum to 0, so the blocks' do too
-            block = self._sum_of_outer_products(-factors[:, j, m])
-            blocks[j, :, m] = blocks[m, :, j] = -block
-            blocks[j, :, j] += block
-            blocks[m, :, m] += block
-        return blocks.reshape(k * d, k * d)
+            return self.design.outer_total(self.weighted(factors))
+        k, pairs = factors.shape[1], list(combinations(range(factors.shape[1]), 2))
+        found = np.array([self._sum_of_outer_products(-factors[:, j, m]) for j, m in pairs])
+        blocks, (j, m) = np.zeros((k, k, *found.shape[1:])), np.transpose(pairs)
+        blocks[j, m] = blocks[m, j] = -found
+        blocks[range(k), range(k)] = -blocks.sum(axis=0)  # as each factor's rows sum to 0
+        return blocks.swapaxes(1, 2).reshape(k * len(found[0]), -1)
 
 
 def _for_each_row(values: ArrayLike, n: int) -> Vector:

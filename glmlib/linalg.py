@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 import numpy as np
 from numpy.linalg import LinAlgError
-from scipy.linalg import lapack, qr, solve_triangular
+from scipy.linalg import blas, lapack, qr, solve_triangular
 
 from glmlib.arrays import Matrix, Vector
 
@@ -16,10 +16,12 @@ from glmlib.arrays import Matrix, Vector
 MOST_INFLATION = 1e6
 
 
-def row_blocks(rows: int, width: int) -> list[slice]:
-    """Slices that are small enough to stay in the processor's cache while we work on them."""
-    step = max(2048, 2**17 // max(width, 16))
-    return [slice(first, first + step) for first in range(0, rows, step)]
+def row_blocks(rows: int, width: int, size: int = 2**16) -> list[slice]:
+    """Equal slices of about `size` numbers. By default they fit in the processor's cache."""
+    if rows * width <= size:
+        return [slice(0, rows)]
+    count = math.ceil(rows / max(1024, size // width))
+    return [slice(rows * j // count, rows * (j + 1) // count) for j in range(count)]
 
 
 def cholesky(matrix: Matrix) -> Matrix:
@@ -54,9 +56,18 @@ def invert(R: Matrix) -> Matrix:
     return inverse
 
 
-def is_well_conditioned(R: Matrix, inverse: Matrix) -> bool:
-    """Whether no column is nearly a combination of the others, whatever their units."""
-    return bool(((R * R).sum(axis=0) * (inverse * inverse).sum(axis=1)).max() < MOST_INFLATION)
+def trusted_factors(matrix: Matrix, levels: Vector) -> tuple[Matrix, Matrix] | None:
+    """The R of XᵀX = RᵀR and its inverse, if X's columns are clearly independent in any units.
+
+    `levels` are the norms that centring took from the columns, which set their rounding error.
+    """
+    try:
+        R = cholesky(matrix)
+    except LinAlgError:
+        return None
+    inverse = invert(R)
+    inflation = (matrix.diagonal() + np.square(1e-7 * levels)) * np.vecdot(inverse, inverse)
+    return (R, inverse) if inflation[inflation.argmax()] < MOST_INFLATION else None
 
 
 def whiten(R: Matrix, rows: Matrix) -> Matrix:
@@ -65,4 +76,4 @@ def whiten(R: Matrix, rows: Matrix) -> Matrix:
 
 
 def column_norms(matrix: Matrix) -> Vector:
-    return np.hypot.reduce(matrix, axis=0, initial=0)  # squares could overflow
+    return np.array(list(map(blas.dnrm2, matrix.T)))  # which is safe where squares would overflow

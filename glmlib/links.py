@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.special import expit, logit, ndtr, ndtri
+from scipy.special import logit, ndtr, ndtri
 
 from glmlib.arrays import Array, Pointwise
-from glmlib.special import sigmoid_slope
+from glmlib.special import sigmoid, sigmoid_slope
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ _ALL = (
     Link(
         "logit",
         score=logit,
-        response=expit,
+        response=sigmoid,
         slope=sigmoid_slope,
         curvature=lambda s: -sigmoid_slope(s) * np.tanh(s / 2),
     ),

@@ -27,9 +27,10 @@ class Perceptron(Classifier):
         """Pass over the rows until none is misclassified, or raise."""
         require_between("max_passes", self.max_passes, 1, np.inf)
         data = training_data(X, y)
+        data.require_finite()
         classes, codes = two_classes(data)
         problem = Problem(bernoulli, "logit", data, codes.astype(float), intercept=True, l2=0.0)
-        coordinates = scaled(problem, data.weights)  # so that the units don't matter
+        coordinates = scaled(problem, data.row_weights())  # so that the units don't matter
         order = np.random.default_rng(0).permutation(len(codes))  # sorted labels would slow it
         Z, labels = np.ascontiguousarray(coordinates.columns(data.X[order])), problem.y[order]
 

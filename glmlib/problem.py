@@ -1,18 +1,17 @@
 """What is to be fitted, and the result."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 
 import numpy as np
 
-from glmlib.arrays import Array, Matrix
+from glmlib.arrays import Array, Matrix, some
 from glmlib.design import Design
 from glmlib.families import Family
 from glmlib.inputs import Data
 from glmlib.likelihood import Likelihood
 
 
-@dataclass(frozen=True)
+@dataclass
 class Problem:
     family: Family
     link: str
@@ -21,37 +20,24 @@ class Problem:
     intercept: bool
     l2: float
 
-    @cached_property
-    def width(self) -> int:
-        """The number of weights behind one score."""
-        return self.data.X.shape[1] + self.intercept
-
-    @cached_property
-    def size(self) -> int:
-        """The number of free parameters. One class's weights are redundant."""
-        return self.width * (self.y.shape[1] - 1 if self.y.ndim == 2 else 1)
+    def __post_init__(self) -> None:
+        self.width = self.data.X.shape[1] + self.intercept  # the weights behind one score
+        # The number of free parameters. One class's weights are redundant.
+        self.size = self.width * (self.y.shape[1] - 1 if self.y.ndim == 2 else 1)
 
     def likelihood(self, X: Matrix | Design, rows: slice = slice(None)) -> Likelihood:
-        weights, offset = self.data.weights[rows], self.data.offset[rows]
+        weights, offset = some(self.data.weights, rows), some(self.data.offset, rows)
         return Likelihood(self.family, X, self.y[rows], self.link, weights, offset)
-
-    def sample(self, every: int) -> "Problem":
-        """A smaller problem with nearly the same answer."""
-        X, weights, offset = (
-            a[::every].copy() for a in (self.data.X, self.data.weights, self.data.offset)
-        )
-        data = replace(self.data, X=X, weights=every * weights, offset=offset)
-        return replace(self, data=data, y=self.y[::every].copy(order="K"))
 
     def without_features(self) -> "Problem":
         """A copy that shares no memory with the caller's arrays, and is small enough to keep."""
-        X, y = np.empty((len(self.y), 0)), self.y.copy()
-        outcomes = self.data.numeric_y().copy() if self.family.statistic else y
-        data = replace(self.data, X=X, y=outcomes, names=None)
-        return replace(self, data=data, y=y)
+        old, X, y = self.data, np.empty((len(self.y), 0)), self.y.copy()
+        outcomes = old.numeric_y().copy() if self.family.statistic else y
+        data = Data(X, outcomes, old.weights, old.offset, None, old.rows, old.length)
+        return Problem(self.family, self.link, data, y, self.intercept, self.l2)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Fit:
     theta: Array  # the intercept first; where there are classes, a column for each
     scores: Array

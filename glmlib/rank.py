@@ -16,27 +16,23 @@ ROUNDING = 1e-13
 def independent_coordinates(problem: Problem) -> Whitened:
     """Whitened coordinates, or a refusal. A penalty makes any columns independent."""
     data, n = problem.data, len(problem.y)
+    data.require_finite()
     if n < problem.width and not problem.l2:
         raise RankDeficientError(
             f"{n} row(s) cannot determine {problem.width} coefficients. "
             "Drop columns, or pass l2 > 0."
         )
-    coordinates = whitened(problem, data.weights)
+    coordinates = whitened(problem, data.row_weights())
     if problem.l2 or not data.X.size:
         return coordinates
     own, R = slice(int(problem.intercept), None), coordinates.R
-    sizes = np.hypot(column_norms(R)[own], coordinates.centre * np.sqrt(data.weights.sum()))
+    sizes = np.hypot(column_norms(R)[own], coordinates.centre * np.sqrt(data.row_weights().sum()))
     if culprits := [data.columns[j] for j in dependent_columns(R[own, own], sizes)]:
         raise RankDeficientError(
             f"{describe_dependence(culprits, problem.intercept)}, so many fits are equally good. "
             f"Drop {culprits[-1]}, or pass l2 > 0."
         )
     return coordinates
-
-
-def is_above_rounding(inverse: Matrix, sizes: Vector) -> bool:
-    """Whether every column varies, apart from the others, by far more than its rounding error."""
-    return bool(np.abs(inverse * sizes[:, None]).max(initial=0) < 1e-3 / ROUNDING)
 
 
 def dependent_columns(R: Matrix, sizes: Vector) -> list[int]:

@@ -6,7 +6,7 @@ Far out in a tail a probability rounds to 0 or 1, and η could not be recovered 
 from collections.abc import Callable
 
 import numpy as np
-from scipy.special import erfcx, expit, exprel, log_expit, log_ndtr
+from scipy.special import erfcx, expit, exprel, log_expit
 
 from glmlib.arrays import Array
 from glmlib.special import sigmoid_slope
@@ -20,9 +20,15 @@ def canonical(s: Array) -> Natural:
 
 
 def probit_log_odds(s: Array) -> Natural:
-    # The normal density over its left tail and over its right tail.
-    left, right = (np.sqrt(2 / np.pi) / erfcx(z / np.sqrt(2)) for z in (-s, s))
-    return log_ndtr(s) - log_ndtr(-s), left + right, right * (right - s) - left * (left + s)
+    """Worked out for |s|, since η and η'' are odd and η' is even."""
+    far, square = np.abs(s), s * s / 2
+    ratio = erfcx(far / np.sqrt(2)) / 2  # the tail beyond |s|, over exp(−s²/2)
+    height = np.exp(-square)
+    body = 1.0 - ratio * height
+    # The normal density over the body, and over the tail.
+    left, right = height / (np.sqrt(2 * np.pi) * body), 1 / np.sqrt(2 * np.pi) / ratio
+    eta, bend = square + np.log(body / ratio), right * (right - far) - left * (left + far)
+    return np.copysign(eta, s), left + right, np.sign(s) * bend
 
 
 def cloglog_log_odds(s: Array) -> Natural:
@@ -43,4 +49,5 @@ def log_probability(log_odds: Array) -> Natural:
 
 def minus_reciprocal(log_mean: Array) -> Natural:
     reciprocal = np.exp(-log_mean)
-    return -reciprocal, reciprocal, -reciprocal
+    eta = -reciprocal
+    return eta, reciprocal, eta

@@ -48,10 +48,10 @@ class SoftmaxRegression(SoftClassifier):
 
         self._remember_columns(data)
         self.classes_, self.intercept_, self.coef_ = classes, fit.theta[0], fit.theta[1:].T
-        self.loglik_ = 0.0
+        self.loglik_, weights = 0.0, data.row_weights()
         for rows in row_blocks(n, k):
             own = np.take_along_axis(fit.scores[rows], codes[rows, None], axis=1)[:, 0]
-            self.loglik_ += float(data.weights[rows] @ (own - log_sum_exp(fit.scores[rows])))
+            self.loglik_ += float(weights[rows] @ (own - log_sum_exp(fit.scores[rows])))
         return self
 
     def _scores(self, X: Matrix) -> Matrix:

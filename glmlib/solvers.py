@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from glmlib.arrays import Matrix, Vector
 from glmlib.likelihood import Likelihood
-from glmlib.linalg import solve_factored, solve_positive
+from glmlib.linalg import cholesky, solve_factored, solve_positive
 
 
 class Objective(Protocol):
@@ -79,11 +79,36 @@ def fisher_scoring(objective: Objective, start: ArrayLike) -> Iterator[Vector]:
         theta = theta + halved(objective, theta, step)
 
 
+def quasi_newton(objective: Objective, start: ArrayLike, hessian: Matrix) -> Iterator[Vector]:
+    """L-BFGS: Newton's method with an old Hessian, corrected by what recent steps revealed."""
+    theta, R = np.array(start, dtype=float), cholesky(-hessian)
+    seen: list[tuple[Vector, Vector]] = []
+    yield theta
+    gradient = objective.gradient(theta)
+    while True:
+        step = _corrected_step(gradient, seen, R)
+        theta, before = theta + step, gradient
+        yield theta
+        gradient = objective.gradient(theta)
+        fall = before - gradient
+        if (curvature := step.dot(fall)) > 0:
+            seen = [*seen[-19:], (step / curvature**0.5, fall / curvature**0.5)]
+
+
+def _corrected_step(gradient: Vector, seen: list[tuple[Vector, Vector]], R: Matrix) -> Vector:
+    """Each step seen made the gradient fall by a known amount, and is scaled so step·fall = 1."""
+    if not seen:
+        return solve_factored(R, gradient)
+    step, fall = seen[-1]
+    share = step.dot(gradient)  # so much of that fall is in this gradient
+    rest = _corrected_step(gradient - share * fall, seen[:-1], R)
+    return rest + (share - rest.dot(fall)) * step
+
+
 def least_squares(objective: Objective, start: ArrayLike, R: Matrix) -> Iterator[Vector]:
     """Newton's method where −H is RᵀR everywhere, as it is for least squares with X = QR.
 
-    The first step solves the problem. Later ones remove its rounding error. On another model,
-    the R of a nearby Hessian gives steps nearly as good as Newton's, at the cost of a gradient.
+    The first step solves the problem. Later ones remove its rounding error.
     """
     theta = np.array(start, dtype=float)
     while True:
@@ -101,13 +126,13 @@ def perceptron(X: Matrix, y: Vector, start: ArrayLike) -> Iterator[Vector]:
                 theta = theta + sign * x
 
 
+@np.errstate(all="ignore")  # a step that overflows gives NaN, and is halved too
 def halved(objective: Objective, theta: Vector, step: Vector) -> Vector:
     """Halve the step until it no longer goes downhill."""
     value = objective.value(theta)
     floor = value - 1e-13 * abs(value)  # a smaller fall is rounding error
-    with np.errstate(all="ignore"):  # a step that overflows gives NaN, and is halved too
-        while not floor <= objective.value(theta + step) < np.inf and step.any():
-            step = np.nan_to_num(step) / 2
+    while not floor <= objective.value(theta + step) < np.inf and step.any():
+        step = np.nan_to_num(step) / 2
     return step
 
 

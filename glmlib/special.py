@@ -6,21 +6,27 @@ from scipy.special import gammaln, xlogy
 from glmlib.arrays import Array
 
 
+@np.errstate(over="ignore")  # to infinity, whose reciprocal is the right answer
+def sigmoid(z: Array) -> Array:
+    """g(z). On long arrays this is quicker than SciPy's `expit`."""
+    return 1.0 / (1.0 + np.exp(-z))
+
+
 def softplus(z: Array) -> Array:
     """log(1 + exp(z)), with the larger term taken outside the logarithm."""
-    return np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z)))
+    return np.maximum(z, 0.0) + np.log1p(np.exp(-np.abs(z)))
 
 
 def sigmoid_slope(z: Array) -> Array:
     """g(z)·(1 − g(z)). It is symmetric, so the exponent can be kept negative."""
     small = np.exp(-np.abs(z))
-    return small / (1 + small) ** 2
+    return small / np.square(1.0 + small)
 
 
 def less_sigmoid(y: Array, z: Array) -> Array:
     """y − g(z). For a positive z it is y − 1 + g(−z), in which nothing rounds away."""
     small = np.exp(-np.abs(z))
-    return (y - ~np.signbit(z)) + np.copysign(small / (1 + small), z)
+    return (y - ~np.signbit(z)) + np.copysign(small / (1.0 + small), z)
 
 
 def log_sum_exp(z: Array) -> Array:

@@ -32,17 +32,17 @@ def typical_score(problem: Problem) -> float:
     if problem.link != "identity" and score_range(problem.family, problem.link) == EVERYWHERE:
         return 1.0  # a score that is a logarithm, or like one, has no units
     level = problem.y if problem.link == CANONICAL else np.abs(problem.y)
-    score = _score_of(problem, problem.data.weights @ level / problem.data.weights.sum())
-    return float(np.nan_to_num(np.abs(score), posinf=0) + np.abs(problem.data.offset).mean())
+    score, offset = _score_of(problem, problem.data.average(level)), problem.data.offset
+    unit = float(np.nan_to_num(np.abs(score), posinf=0))
+    return unit if offset is None else unit + np.abs(offset).mean()
 
 
 def level_start(problem: Problem) -> Array:
     """θ with every coefficient 0, and an intercept that suits the average row."""
-    weights, theta = problem.data.weights, np.zeros((problem.width, *problem.y.shape[1:]))
+    data, theta = problem.data, np.zeros((problem.width, *problem.y.shape[1:]))
     if problem.intercept:
-        total = weights.sum()
-        mean, offset = weights @ problem.y / total, weights @ problem.data.offset / total
-        theta[0] = _score_of(problem, mean) - offset
+        level = _score_of(problem, data.average(problem.y))
+        theta[0] = level if data.offset is None else level - data.average(data.offset)
     return theta
 
 
@@ -64,8 +64,8 @@ def _score_of(problem: Problem, mean: Array) -> Array:
 
 def _target_scores(problem: Problem) -> list[Array]:
     """The scores of means halfway from y to its average, and of two constant means."""
-    y, weights = problem.y, problem.data.weights
-    average, size = (np.average(values, weights=weights) for values in (y, np.abs(y)))
+    y = problem.y
+    average, size = problem.data.average(y), problem.data.average(np.abs(y))
     means = (y + average) / 2, np.full(1, average), np.full(1, size)
     return [_score_of(problem, mean) for mean in means]
 
@@ -75,9 +75,10 @@ def _projections(objective: Blockwise) -> Iterator[Vector]:
     yield np.zeros(problem.size)
     yield objective.coordinates_of(level_start(problem))
     if problem.y.ndim == 1:
-        targets = np.array([data.weights * (s - data.offset) for s in _target_scores(problem)])
-        columns = objective.coordinates.columns
-        yield from np.sum([targets[:, b] @ columns(data.X[b]) for b in objective.blocks], axis=0)
+        weights, offset = data.row_weights(), data.row_offsets()
+        targets = np.array([weights * (s - offset) for s in _target_scores(problem)])
+        totals = objective.each(lambda part, rows: part.design.total(targets[:, rows]))
+        yield from np.sum(list(totals), axis=0)
 
 
 def _deepest_point(objective: Blockwise) -> Iterator[Vector]:
@@ -90,7 +91,7 @@ def _deepest_point(objective: Blockwise) -> Iterator[Vector]:
     for sign, end in zip((-1, 1), score_range(problem.family, problem.link), strict=True):
         if np.isfinite(end):
             rows.append(np.column_stack([sign * Z, np.ones(len(Z))]))
-            limits.append(sign * (end - problem.data.offset) / unit)
+            limits.append(sign * (end - problem.data.row_offsets()) / unit)
     if rows:
         depth_only = -np.eye(problem.size + 1)[-1]
         bounds = [(None, None)] * problem.size + [(0, 1)]

@@ -16,7 +16,7 @@ from glmlib.shortcuts import Natural
 RESIDUALS = ("response", "pearson", "deviance")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Statistics:
     problem: Problem  # without its features
     fit: Fit
@@ -48,22 +48,22 @@ class Statistics:
         """Pearson's estimate, or NaN if the fit has left no residuals to estimate it from."""
         if not self.problem.family.estimates_dispersion:
             return 1.0
-        squares = 0.0
-        for rows in row_blocks(len(self.problem.y), 1):
+        squares, spare = 0.0, self.degrees_of_freedom
+        for rows in row_blocks(len(self.problem.y), 1, size=10_000):
             pearson = self._pearson(rows)
-            squares += float(pearson @ pearson)
-        return float(squares / self.degrees_of_freedom) if self.degrees_of_freedom > 0 else np.nan
+            squares += pearson.dot(pearson)
+        return float(squares / spare) if spare > 0 else np.nan
 
     @cached_property
     def loglik(self) -> float:
         family, y = self.problem.family, self.problem.y
         if family.ceiling is None:
             data = self.problem.data
-            return float(family.log_density(data.y, self.natural[0], data.weights).sum())
+            return float(family.log_density(data.y, self.natural[0], data.row_weights()).sum())
         dispersion = self.deviance / len(y) if family.estimates_dispersion else 1.0
         if not dispersion:
             return np.inf
-        ceiling = family.ceiling(y, self.problem.data.weights / dispersion).sum()
+        ceiling = family.ceiling(y, self.problem.data.row_weights() / dispersion).sum()
         return float(ceiling - self.deviance / (2 * dispersion))
 
     @property
@@ -91,12 +91,12 @@ class Statistics:
         eta = part.natural(self.fit.scores[rows])[0]
         errors = part.family.error(part.y, eta)
         # A row whose mean has rounded to y has no variance either, and its residual tends to 0.
-        spread = np.sqrt(part.family.variance(eta) / part.weights)
-        return np.divide(errors, spread, out=errors, where=spread > 0)
+        pearson = errors / np.sqrt(np.maximum(part.family.variance(eta), 5e-324))
+        return pearson if part.weights is None else pearson * np.sqrt(part.weights)
 
     def _row_deviances(self) -> Vector:
         deviances = self.problem.family.deviance(self.problem.y, self.natural[0])
-        return self.problem.data.weights * np.maximum(deviances, 0)
+        return self.problem.data.row_weights() * np.maximum(deviances, 0)
 
     def _covariance_root(self) -> Matrix:
         if self.fit.covariance_root is None:
@@ -121,16 +121,17 @@ def likelihood_ratio(smaller: Statistics, larger: Statistics) -> LikelihoodRatio
     if (repr(one.family), one.link) != (repr(other.family), other.link):
         raise ValueError("The models differ in family or link, so neither is nested in the other.")
     if not (
-        np.array_equal(one.y, other.y) and np.array_equal(one.data.weights, other.data.weights)
+        np.array_equal(one.y, other.y)
+        and np.array_equal(one.data.row_weights(), other.data.row_weights())
     ):
         raise ValueError("The models were fitted to different y or weights. Use the same rows.")
     extra = smaller.degrees_of_freedom - larger.degrees_of_freedom
     if extra <= 0:
         raise ValueError("The second model must have more coefficients than the first.")
     # At its maximum, a model's errors are orthogonal to every change of score that it could make.
-    pulls = other.data.weights * larger.residuals("response") * larger.natural[1]
+    pulls = other.data.row_weights() * larger.residuals("response") * larger.natural[1]
     change = smaller.fit.scores - larger.fit.scores
-    noise = 1e-9 * np.abs(other.data.weights * other.y * larger.natural[1]) @ np.abs(change)
+    noise = 1e-9 * np.abs(other.data.row_weights() * other.y * larger.natural[1]) @ np.abs(change)
     if abs(pulls @ change) > 1e-6 * np.abs(pulls) @ np.abs(change) + noise:
         raise ValueError(
             "The first model is not nested in the second. Give the second all of its columns, "

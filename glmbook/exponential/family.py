@@ -1,6 +1,7 @@
 """Turn an exponential form into the numerical functions that glmlib's solvers call."""
 
 from contextlib import suppress
+from threading import Lock
 from typing import Any
 
 import mpmath
@@ -17,6 +18,8 @@ from glmbook.exponential.sorting import logarithm
 from glmlib import Family, shortcuts
 from glmlib.arrays import Array, Pointwise
 from glmlib.families import CANONICAL, Support
+
+_PRECISION = Lock()  # mpmath has one precision for all the threads of a large fit
 
 
 class DerivedFamily(Family):
@@ -123,7 +126,7 @@ def _function(expr: sp.Expr, symbol: sp.Symbol, ends: Any = (-np.inf, np.inf)) -
             result = np.where(is_inside, np.real(quick(at)), np.nan)
         # Trial steps overflow in every row at once, and are rejected anyway.
         for place in np.flatnonzero(is_inside & ~np.isfinite(result))[:1000]:
-            with suppress(ArithmeticError, ValueError), mpmath.workdps(40):
+            with _PRECISION, suppress(ArithmeticError, ValueError), mpmath.workdps(40):
                 result.flat[place] = float(mpmath.re(careful(mpmath.mpf(at.flat[place]))))
         return result
 

@@ -4,27 +4,71 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from glmlib import GLM, ConvergenceError, SoftmaxRegression, solvers
+from glmlib import GLM, ConvergenceError, SoftmaxRegression, fitting, solvers
 from glmlib.objective import Blockwise
 
 
-@pytest.mark.parametrize(
-    "model", [GLM(), GLM("poisson"), GLM("bernoulli", l2=1), SoftmaxRegression()], ids=repr
-)
-@pytest.mark.parametrize("shift", [1, 1e3])
-def test_ordinary_data_need_no_qr_and_few_hessians(model, shift, monkeypatch, random):
-    X = random.normal(size=(20_000, 3)) * [1, 1e-4, 1e4] + [shift, 0, 0]
-    y = (X[:, 0] + random.logistic(size=20_000) > shift).astype(int)
-    lengths, expansion = [], Blockwise._expansion
+MODELS = [GLM(), GLM("poisson"), GLM("bernoulli", l2=1), SoftmaxRegression()]
 
-    def counted(self, gamma, orders):
-        lengths.extend([len(self.problem.y)] * (2 in orders))
-        return expansion(self, gamma, orders)
+
+@pytest.fixture
+def passes(monkeypatch):
+    """For each pass over the data: what it found, and whether any coefficient was not 0."""
+    passes, expansion = [], Blockwise._expansion
+
+    def counted(self, gamma, wanted):
+        passes.append((set(wanted), self.weights_of(gamma)[1:].any()))
+        return expansion(self, gamma, wanted)
 
     monkeypatch.setattr(Blockwise, "_expansion", counted)
+    return passes
+
+
+@pytest.mark.parametrize("model", MODELS, ids=repr)
+@pytest.mark.parametrize("shift", [1, 1e3])
+def test_ordinary_data_need_no_qr_and_few_hessians(model, shift, monkeypatch, passes, random):
+    X = random.normal(size=(20_000, 3)) * [1, 1e-4, 1e4] + [shift, 0, 0]
+    y = (X[:, 0] + random.logistic(size=20_000) > shift).astype(int)
     monkeypatch.delattr("glmlib.coordinates.triangle")
     model.fit(X, y)
-    assert 1 <= lengths.count(20_000) <= 2
+    hessians = [has_moved for found, has_moved in passes if "hessian" in found]
+    assert hessians.count(False) == 1  # where it is only XᵀX
+    assert hessians.count(True) <= 2
+    assert len(passes) <= 15
+
+
+def test_a_start_that_is_the_peak_is_left_alone(passes):
+    GLM("poisson").fit(np.tile([-1, 1], 10_000), np.tile([1, 1, 2, 2], 5000))
+    assert len(passes) <= 2
+
+
+def test_rejected_steps_cost_no_hessian(passes):
+    x = np.arange(300) == 0
+    GLM("poisson").fit(x, np.where(x, 10**6, 1))
+    assert [found for found, _ in passes].count({"value"}) >= 4
+
+
+@pytest.mark.parametrize(
+    ("family", "link"),
+    [("bernoulli", "logit"), ("bernoulli", "probit"), ("poisson", "log"), ("gamma", "log")],
+)
+@pytest.mark.parametrize("power", [1, 3])
+def test_the_warm_start_does_not_change_the_answer(family, link, power, monkeypatch, random):
+    X, weights = random.normal(size=(6000, 12)) ** power, random.uniform(1, 2, 6000)
+    size = np.exp(np.clip(X[:, 0] - X[:, 1], -4, 4)) * random.exponential(size=6000)
+    y = {"bernoulli": size > 1, "poisson": size.round(), "gamma": size}[family]
+    warm = GLM(family, link).fit(X, y, weights)
+    monkeypatch.setattr(fitting, "is_large", lambda problem: False)
+    cold = GLM(family, link).fit(X, y, weights)
+    assert_allclose(warm.coef_, cold.coef_, rtol=0, atol=1e-12)
+    assert_allclose(warm.stderr_, cold.stderr_, rtol=1e-7)
+
+
+def test_scores_far_smaller_than_y_still_settle():
+    """The penalty holds the second group's mean near the edge, at 1e-12 of the first's."""
+    X, y = np.array([[1e8, 0], [0, 1e-8]]), np.array([1e9, 1e9])
+    model = GLM("poisson", "identity", l2=1, fit_intercept=False).fit(X, y)
+    assert_allclose(y / model.coef_, X.sum(axis=0) + model.coef_, rtol=1e-9)
 
 
 @pytest.mark.parametrize("kind", [GLM, SoftmaxRegression])

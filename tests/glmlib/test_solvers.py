@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -15,6 +17,7 @@ COIN = Likelihood(bernoulli, np.ones((4, 1)), [1, 1, 1, 0])
         (lambda: solvers.gradient_ascent(COIN, [0], 1.0), 30),
         (lambda: solvers.adaptive_ascent(COIN, [0]), 10),
         (lambda: solvers.newton(COIN, [0]), 5),
+        (lambda: solvers.quasi_newton(COIN, [0], COIN.hessian([0])), 7),
         (lambda: solvers.fisher_scoring(COIN, [0]), 5),
         (lambda: solvers.minibatch_ascent(COIN, [0], 1.0, size=4), 30),
     ],
@@ -47,6 +50,18 @@ def test_halving_rescues_a_step_that_overshoots():
 def test_halving_rescues_a_step_that_overflows():
     likelihood = Likelihood(poisson, [[1]], [1e9])
     assert_allclose(path(solvers.newton(likelihood, [0]), 20)[-1], np.log(1e9))
+
+
+def test_quasi_newton_takes_the_steps_of_the_bfgs_formula(random):
+    X = random.normal(size=(60, 4))
+    likelihood = Likelihood(poisson, X, random.poisson(np.exp(X[:, 0] / 2)))
+    guess = likelihood.hessian(np.zeros(4))
+    iterates = path(solvers.quasi_newton(likelihood, np.zeros(4), guess), 6)
+    for before, after in pairwise(iterates):
+        step, change = after - before, likelihood.gradient(after) - likelihood.gradient(before)
+        assert_allclose(step, np.linalg.solve(-guess, likelihood.gradient(before)), atol=1e-12)
+        guess = guess - np.outer(guess @ step, guess @ step) / (step @ guess @ step)
+        guess = guess + np.outer(change, change) / (step @ change)
 
 
 def test_least_squares_refines_its_answer():

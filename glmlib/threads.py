@@ -1,0 +1,62 @@
+"""Share out the rows among the cores.
+
+BLAS splits a product by its columns, which for a tall X is often slower than one thread. So during
+a fit BLAS gets one thread, and as many threads as it had each take a share of the rows.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextvars import ContextVar
+from functools import cache, partial
+from threading import Lock
+from typing import TypeVar
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from glmlib.arrays import Matrix
+from glmlib.linalg import row_blocks
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MOST_THREADS = 8  # they take turns at the interpreter's lock between NumPy calls
+_pool: ContextVar[Executor | None] = ContextVar("pool", default=None)
+_taken = Lock()  # BLAS has one setting for the whole process, so only one fit may change it
+
+
+def shares(rows: int, width: int) -> list[slice]:
+    """Larger than cache-sized blocks, so that threads seldom wait for the interpreter's lock."""
+    return row_blocks(rows, max(width, 8), size=2**19)
+
+
+def each(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    """The results in order, so that their sum does not depend on the number of threads."""
+    pool = _pool.get() if len(items) > 2 else None
+    return pool.map(work, items) if pool else map(work, items)
+
+
+def working_on(X: Matrix) -> AbstractContextManager[object]:
+    """Within this, `each` may use threads."""
+    is_tall = X.size > 10_000 and len(X) > 10 * X.shape[1]
+    return _with_threads(X) if is_tall else nullcontext()
+
+
+@contextmanager
+def _with_threads(X: Matrix) -> Iterator[None]:
+    with ExitStack() as stack:
+        if _taken.acquire(blocking=False):
+            stack.callback(_taken.release)
+            count = min((library.num_threads for library in _blas().lib_controllers), default=1)
+            stack.enter_context(_blas().limit(limits=1))
+            if count > 1 and X.size > 500_000:
+                settings = partial(np.seterr, **np.geterr())  # each thread has its own
+                pool = ThreadPoolExecutor(min(count, MOST_THREADS), "glmlib", settings)
+                stack.callback(_pool.reset, _pool.set(stack.enter_context(pool)))
+        yield
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")

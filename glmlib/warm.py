@@ -1,0 +1,65 @@
+"""On many rows the Hessian is dear. Get so near the peak without it that one Newton step is enough.
+
+Whatever comes of this is only the start for Newton's method, which has the last word.
+"""
+
+import math
+from contextlib import suppress
+from itertools import islice, pairwise
+
+import numpy as np
+from numpy.linalg import LinAlgError
+
+from glmlib import solvers
+from glmlib.arrays import Vector
+from glmlib.convergence import TOLERANCE
+from glmlib.objective import Blockwise
+from glmlib.problem import Problem
+from glmlib.start import typical_score
+
+
+def is_large(problem: Problem) -> bool:
+    return len(problem.y) * (problem.size**2 + 50) > 500_000
+
+
+def warm_start(objective: Blockwise, gamma: Vector) -> Vector:
+    """Quasi-Newton steps, with the curvature measured afresh whenever they stop paying.
+
+    At the level start all rows curve alike, so the first measurement is little more than XᵀX.
+    """
+    with suppress(LinAlgError):
+        for _ in range(6):
+            end, arrived = _run(objective, gamma)
+            if arrived:
+                return end
+            gamma = gamma + solvers.halved(objective, gamma, end - gamma)
+    return gamma
+
+
+def _run(objective: Blockwise, start: Vector) -> tuple[Vector, bool]:
+    """Where the steps from one measurement end, and whether that seems to be the peak."""
+    size = objective.problem.size
+    price = 5 + size / 60  # of starting afresh, in pairs of steps
+    iterates = solvers.quasi_newton(objective, start, -objective.information(start))
+    lengths: list[float] = []
+    for before, after in pairwise(islice(iterates, 50)):
+        length = math.sqrt(abs((after - before).dot(objective.gradient(before))))
+        if not lengths:  # the dearer the Hessian, the wider the margin against needing two
+            goal = length * TOLERANCE / _reach(objective, after - before) / (2 + size / 10)
+            if not length > goal:
+                return after, True
+        elif not length < lengths[-1]:
+            return before, False
+        elif length * max(length / lengths[-1], 0.03) < goal:  # one lucky step sets no pace
+            return after, True
+        elif len(lengths) > 3 and length * (length / lengths[-2]) ** price > goal:
+            break
+        lengths.append(length)
+    return after, False
+
+
+def _reach(objective: Blockwise, step: Vector) -> np.floating:
+    """Roughly the furthest that the step moves a score, against the size of a typical one."""
+    problem = objective.problem
+    few = objective.coordinates.columns(problem.data.X[:: 1 + len(problem.y) // 200])
+    return np.abs(few @ step.reshape(-1, problem.width).T).max() / typical_score(problem)
