@@ -33,7 +33,7 @@ class GDA(SoftClassifier):
         classes, codes = several_classes(data)
         counts = np.bincount(codes)
         order = np.argsort(codes.astype(np.min_scalar_type(len(classes))), kind="stable")
-        table = np.ascontiguousarray(data.X)  # so that whole rows can be copied at once
+        table = data.X if data.X.flags.forc else data.X.copy(order="K")  # or each `take` would
         with np.errstate(all="ignore"), working_on(table):  # if XᵀX overflows, it is not used
             groups = [_Group(table, rows) for rows in np.split(order, counts.cumsum()[:-1])]
             _measure(groups)
@@ -45,7 +45,8 @@ class GDA(SoftClassifier):
 
         self._remember_columns(data)
         self.classes_, self.priors_ = classes, counts / len(codes)
-        self.means_, self._roots = np.array([group.mean for group in groups]), np.array(roots)
+        self.means_ = np.array([group.mean for group in groups])
+        self._roots, self._inverses = map(np.array, zip(*roots, strict=True))
         return self
 
     @property
@@ -57,7 +58,7 @@ class GDA(SoftClassifier):
     def _scores(self, X: Matrix) -> Matrix:
         """log p(x | class) + log p(class), less any term that all classes share."""
         scores = np.empty((len(self.classes_), len(X)))
-        inverses, blocks = [invert(root) for root in self._roots], row_blocks(*X.shape)
+        inverses, blocks = self._inverses, row_blocks(*X.shape)
         if len(inverses) == 1:  # the square in x is shared, and far away it would swamp the rest
             centre = self.priors_ @ self.means_
             means = (self.means_ - centre) @ inverses[0]
@@ -84,7 +85,8 @@ class _Group:
         self.scatter = np.zeros((X.shape[1], X.shape[1]))  # Σ (x − μ)(x − μ)ᵀ
 
     def deviations(self, block: slice) -> Matrix:
-        rows = self.X.take(self.rows[block], axis=0)
+        X, chosen = self.X, self.rows[block]
+        rows = X.take(chosen, axis=0) if X.flags.c_contiguous else X.T.take(chosen, axis=1).T
         rows -= self.mean
         return rows
 
@@ -109,8 +111,8 @@ def _measure(groups: list[_Group]) -> None:
         group.scatter -= group.total[:, None] * shift
 
 
-def _covariance_root(groups: Sequence[_Group], data: Data, where: str) -> Matrix:
-    """The triangle R with RᵀR = Σ, for the classes that share it."""
+def _covariance_root(groups: Sequence[_Group], data: Data, where: str) -> tuple[Matrix, Matrix]:
+    """The triangle R with RᵀR = Σ, and its inverse, for the classes that share it."""
     n, d = sum(len(group.rows) for group in groups), data.X.shape[1]
     advice = "" if len(groups) > 1 else ", or pass shared_covariance=True"
     if n < d + len(groups):
@@ -121,7 +123,7 @@ def _covariance_root(groups: Sequence[_Group], data: Data, where: str) -> Matrix
     scatter = np.asarray(sum(group.scatter for group in groups))
     levels = column_norms(np.array([np.sqrt(len(group.rows)) * group.mean for group in groups]))
     if factors := trusted_factors(scatter, levels):
-        return factors[0] / np.sqrt(n)
+        return factors[0] / n**0.5, factors[1] * n**0.5
     data.require_finite()
     R = triangle(group.deviations(block) for group in groups for block in group.blocks())
     if culprits := [
@@ -131,4 +133,4 @@ def _covariance_root(groups: Sequence[_Group], data: Data, where: str) -> Matrix
             f"Within {where}, {describe_dependence(culprits, centred=True)}, so the covariance "
             f"is singular. Drop {culprits[-1]}{advice}."
         )
-    return R / np.sqrt(n)
+    return R / n**0.5, invert(R) * n**0.5

@@ -17,10 +17,13 @@ MOST_INFLATION = 1e6
 
 
 def row_blocks(rows: int, width: int, size: int = 2**16) -> list[slice]:
-    """Equal slices of about `size` numbers. By default they fit in the processor's cache."""
+    """Equal slices of about `size` numbers, which by default fit in the processor's cache.
+
+    Wide rows get more, or summing the blocks' XᵀX would cost as much as finding them.
+    """
     if rows * width <= size:
         return [slice(0, rows)]
-    count = math.ceil(rows / max(1024, size // width))
+    count = math.ceil(rows / max(min(4 * width, 4096), size // width))
     return [slice(rows * j // count, rows * (j + 1) // count) for j in range(count)]
 
 

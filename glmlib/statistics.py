@@ -1,5 +1,6 @@
 """What a fitted GLM says about its data. Nothing here is worked out until it is asked for."""
 
+import sys
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -48,10 +49,8 @@ class Statistics:
         """Pearson's estimate, or NaN if the fit has left no residuals to estimate it from."""
         if not self.problem.family.estimates_dispersion:
             return 1.0
-        squares, spare = 0.0, self.degrees_of_freedom
-        for rows in row_blocks(len(self.problem.y), 1, size=10_000):
-            pearson = self._pearson(rows)
-            squares += pearson.dot(pearson)
+        blocks, spare = row_blocks(len(self.problem.y), 4), self.degrees_of_freedom
+        squares = sum(self._pearson_squares(rows).sum() for rows in blocks)
         return float(squares / spare) if spare > 0 else np.nan
 
     @cached_property
@@ -81,18 +80,18 @@ class Statistics:
         return self.dispersion * root @ root.T
 
     def residuals(self, kind: str) -> Vector:
-        if kind == "pearson":
-            return self._pearson(slice(None))
         errors = self.problem.family.error(self.problem.y, self.natural[0])
-        return errors if kind == "response" else np.sign(errors) * np.sqrt(self._row_deviances())
+        if kind == "response":
+            return errors
+        squares = self._pearson_squares(slice(None)) if kind == "pearson" else self._row_deviances()
+        return np.sign(errors) * np.sqrt(squares)
 
-    def _pearson(self, rows: slice) -> Vector:
+    def _pearson_squares(self, rows: slice) -> Vector:
         part = self.problem.likelihood(self.problem.data.X[rows], rows)
         eta = part.natural(self.fit.scores[rows])[0]
         errors = part.family.error(part.y, eta)
         # A row whose mean has rounded to y has no variance either, and its residual tends to 0.
-        pearson = errors / np.sqrt(np.maximum(part.family.variance(eta), 5e-324))
-        return pearson if part.weights is None else pearson * np.sqrt(part.weights)
+        return part.weighted(errors / (part.family.variance(eta) + sys.float_info.min) * errors)
 
     def _row_deviances(self) -> Vector:
         deviances = self.problem.family.deviance(self.problem.y, self.natural[0])

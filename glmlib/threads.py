@@ -1,6 +1,7 @@
 """Share out the rows among the cores.
 
-BLAS splits a product by its columns, which for a tall X is often slower than one thread. So during
+BLAS splits a product by its columns, which for a tall X is often slower than one thread. Worse,
+NumPy and SciPy each bring their own BLAS, and the idle threads of one hold up the other. So during
 a fit BLAS gets one thread, and as many threads as it had each take a share of the rows.
 """
 
@@ -33,14 +34,14 @@ def shares(rows: int, width: int) -> list[slice]:
 
 def each(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
     """The results in order, so that their sum does not depend on the number of threads."""
-    pool = _pool.get() if len(items) > 2 else None
+    pool = _pool.get() if len(items) > 1 else None
     return pool.map(work, items) if pool else map(work, items)
 
 
 def working_on(X: Matrix) -> AbstractContextManager[object]:
     """Within this, `each` may use threads."""
-    is_tall = X.size > 10_000 and len(X) > 10 * X.shape[1]
-    return _with_threads(X) if is_tall else nullcontext()
+    is_wide = X.shape[1] > max(len(X), 2000)  # then the work is in factorising, which BLAS shares
+    return nullcontext() if X.size <= 10_000 or is_wide else _with_threads(X)
 
 
 @contextmanager
@@ -50,7 +51,7 @@ def _with_threads(X: Matrix) -> Iterator[None]:
             stack.callback(_taken.release)
             count = min((library.num_threads for library in _blas().lib_controllers), default=1)
             stack.enter_context(_blas().limit(limits=1))
-            if count > 1 and X.size > 500_000:
+            if count > 1 and X.size * (1 + X.shape[1] / 50) > 3e6:  # else waking them takes longer
                 settings = partial(np.seterr, **np.geterr())  # each thread has its own
                 pool = ThreadPoolExecutor(min(count, MOST_THREADS), "glmlib", settings)
                 stack.callback(_pool.reset, _pool.set(stack.enter_context(pool)))

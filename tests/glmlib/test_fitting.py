@@ -7,7 +7,6 @@ from numpy.testing import assert_allclose
 from glmlib import GLM, ConvergenceError, SoftmaxRegression, fitting, solvers
 from glmlib.objective import Blockwise
 
-
 MODELS = [GLM(), GLM("poisson"), GLM("bernoulli", l2=1), SoftmaxRegression()]
 
 

@@ -17,7 +17,7 @@ MODELS = [GLM(), GLM("bernoulli", "probit"), SoftmaxRegression(), GDA(), GDA(Fal
 @pytest.fixture(scope="module")
 def data():
     random = np.random.default_rng(0)
-    X = random.normal(size=(150_001, 6))
+    X = random.normal(size=(150_001, 16))
     return X, (X[:, 0] + random.logistic(size=len(X)) > 0).astype(int)
 
 
