@@ -12,7 +12,7 @@ from glmlib.arrays import Vector
 from glmlib.likelihood import Likelihood
 from glmlib.linalg import solve_positive
 from glmlib.objective import Blockwise
-from glmlib.start import score_range, typical_score
+from glmlib.start import edges, typical_score
 
 # Newton's method squares its error, so the step after one this small is at rounding level.
 TOLERANCE = 1e-7
@@ -47,16 +47,16 @@ def _move_scores(objective: Blockwise, step: Vector) -> bool:
     Row by row, because an average would be blind to all but the furthest of outliers.
     """
     problem, padded = objective.problem, objective.padded(step)
-    edges = list(filter(math.isfinite, score_range(problem.family, problem.link)))
+    ends = edges(problem)
     # Where there is an edge, a small change of score matters more.
-    floor = TOLERANCE * typical_score(problem) / (100 if edges else 1)
+    floor = TOLERANCE * typical_score(problem) / (100 if ends else 1)
 
     def move(part: Likelihood, rows: slice) -> bool:
         scores, change = objective.scores[rows], part.score_changes(padded)
         scores += change
         change = np.abs(change, out=change)
         # Beside an edge of the link's range, the distance to it is the scale that matters.
-        if edges and not all((change < 1e-6 * np.abs(scores - edge)).all() for edge in edges):
+        if not all((change < 1e-6 * np.abs(scores - end)).all() for end in ends):
             return False
         return bool(change.max() <= floor or (change <= floor + 1e-9 * np.abs(scores)).all())
 

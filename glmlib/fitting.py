@@ -24,7 +24,7 @@ from glmlib.objective import Blockwise
 from glmlib.problem import Fit, Problem
 from glmlib.rank import independent_coordinates
 from glmlib.separation import refuse_if_separated
-from glmlib.start import careful_start, level_start
+from glmlib.start import careful_start, edges, level_start
 from glmlib.threads import working_on
 from glmlib.warm import is_large, warm_start
 
@@ -57,7 +57,7 @@ def solve(problem: Problem, solver: str = "newton") -> Fit:
 def _least_squares(problem: Problem) -> Fit:
     objective = Blockwise(problem, cheapest(problem), "gradient")
     start = level_start(problem)
-    if factors := _trusted_factors(objective, start):
+    if factors := _trusted_factors(objective, objective.information(start)):
         steps, (R, inverse) = 2, factors
     else:
         coordinates = independent_coordinates(problem)
@@ -68,14 +68,21 @@ def _least_squares(problem: Problem) -> Fit:
 
 
 def _quickly(problem: Problem) -> Fit | None:
-    objective, is_warm = Blockwise(problem, cheapest(problem), "gradient"), is_large(problem)
+    objective, at_start = Blockwise(problem, cheapest(problem), "gradient"), None
     start = objective.coordinates_of(level_start(problem))
-    start = warm_start(objective, start) if is_warm else start
+    if is_large(problem):
+        at_start = objective.information(start)
+        start = warm_start(objective, start, at_start)
     objective.wanted = SOLVERS["newton"]
-    gamma, step = peak(objective, solvers.newton(objective, start), 25, test_start=is_warm)
-    if step is not None and (factors := _trusted_factors(objective, gamma)):
-        return _finish(objective, gamma + step, factors[1])
-    return None
+    gamma, step = peak(objective, solvers.newton(objective, start), 25, at_start is not None)
+    if step is None:
+        return None
+    information = objective.information(gamma)
+    # A warm start can go so far that separated rows round to certainty, and leave a flat top.
+    if at_start is not None and (information.diagonal() < 1e-8 * at_start.diagonal()).any():
+        return None
+    factors = _trusted_factors(objective, information)
+    return _finish(objective, gamma + step, factors[1]) if factors else None
 
 
 def _carefully(problem: Problem, solver: str) -> Fit:
@@ -84,14 +91,14 @@ def _carefully(problem: Problem, solver: str) -> Fit:
     check_separation = cache(partial(refuse_if_separated, problem))  # solved at most once
     for attempt in range(5):
         gamma, step = _climb(objective, gamma, solver, check_separation)
-        factors = (
-            None if step is None else trusted_factors(objective.information(gamma), np.zeros(1))
-        )
+        factors = None if step is None else trusted_factors(objective.information(gamma))
         # Separated rows can round to certainty, and leave a flat top that looks like a peak.
         if attempt == 0 and not (factors and np.abs(factors[1]).max() < 1e4):
             check_separation()
         if step is not None and factors:
             return _finish(objective, gamma + step, factors[1])
+        if step is None and edges(problem):  # no change of coordinates will move an edge
+            break
         # A few rows may hold nearly all the information. Choose coordinates that suit them.
         theta, coordinates = objective.weights_of(gamma), whitened(problem, _say(objective, gamma))
         if not (np.isfinite(coordinates.R).all() and np.diag(coordinates.R).all()):
@@ -124,9 +131,8 @@ def _climb(
 def _without_hessian(problem: Problem) -> Fit:
     problem.data.require_finite()
     refuse_if_separated(problem)
-    objective = Blockwise(
-        problem, scaled(problem, problem.data.row_weights()), *SOLVERS["gradient"]
-    )
+    coordinates = scaled(problem, problem.data.row_weights())
+    objective = Blockwise(problem, coordinates, *SOLVERS["gradient"])
     start = objective.coordinates_of(level_start(problem))
     gamma, arrived = level_point(objective, solvers.adaptive_ascent(objective, start))
     if not arrived:
@@ -134,9 +140,9 @@ def _without_hessian(problem: Problem) -> Fit:
     return _finish(objective, gamma, None)
 
 
-def _trusted_factors(objective: Blockwise, gamma: Vector) -> tuple[Matrix, Matrix] | None:
-    information, width = objective.information(gamma), objective.problem.width
-    centre, levels = objective.coordinates.centre, np.zeros(len(information))
+def _trusted_factors(objective: Blockwise, information: Matrix) -> tuple[Matrix, Matrix] | None:
+    centre, width = objective.coordinates.centre, objective.problem.width
+    levels = np.zeros(len(information))
     levels[width - len(centre) : width] = centre * np.sqrt(information[0, 0])  # the ones' norm
     return trusted_factors(information, levels)
 

@@ -59,7 +59,7 @@ def invert(R: Matrix) -> Matrix:
     return inverse
 
 
-def trusted_factors(matrix: Matrix, levels: Vector) -> tuple[Matrix, Matrix] | None:
+def trusted_factors(matrix: Matrix, levels: Vector | float = 0.0) -> tuple[Matrix, Matrix] | None:
     """The R of XᵀX = RᵀR and its inverse, if X's columns are clearly independent in any units.
 
     `levels` are the norms that centring took from the columns, which set their rounding error.

@@ -22,7 +22,8 @@ class Blockwise:
     def __init__(self, problem: Problem, coordinates: Centred, *wanted: str) -> None:
         self.problem, self.coordinates, self.wanted = problem, coordinates, wanted
         y = problem.y
-        self.blocks = shares(len(y), problem.width + (2 * y.shape[1] ** 2 if y.ndim == 2 else 0))
+        tables = 2 * y.shape[1] ** 2 if y.ndim == 2 else 0  # each row's variance is k × k
+        self.blocks = shares(len(y), problem.width + tables)
         self.scores = np.empty(y.shape, order="F")  # at the latest gradient
         self._only = self._likelihood(self.blocks[0]) if len(self.blocks) == 1 else None
         self._latest: bytes | None = None
@@ -67,7 +68,7 @@ class Blockwise:
 
     def _term(self, gamma: Vector, name: str) -> Any:
         if gamma.tobytes() != self._latest or name not in self._terms:
-            # Two values running mean that points are being tried and rejected.
+            # If the last point was rejected on its value alone, this one may be too.
             others = () if name == "value" and self._only_valued else self.wanted
             self._terms = self._expansion(gamma, (name, *others))
             self._latest, self._only_valued = gamma.tobytes(), True

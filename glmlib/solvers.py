@@ -11,6 +11,8 @@ from glmlib.arrays import Matrix, Vector
 from glmlib.likelihood import Likelihood
 from glmlib.linalg import cholesky, solve_factored, solve_positive
 
+Experiment = tuple[Vector, Vector, float]  # a step, the fall in the gradient, and their product
+
 
 class Objective(Protocol):
     """A function to maximise."""
@@ -80,29 +82,31 @@ def fisher_scoring(objective: Objective, start: ArrayLike) -> Iterator[Vector]:
 
 
 def quasi_newton(objective: Objective, start: ArrayLike, hessian: Matrix) -> Iterator[Vector]:
-    """L-BFGS: Newton's method with an old Hessian, corrected by what recent steps revealed."""
+    """L-BFGS: Newton's method with an old Hessian, corrected by what the last 20 steps revealed."""
     theta, R = np.array(start, dtype=float), cholesky(-hessian)
-    seen: list[tuple[Vector, Vector]] = []
     yield theta
     gradient = objective.gradient(theta)
+    seen: list[Experiment] = []
     while True:
-        step = _corrected_step(gradient, seen, R)
-        theta, before = theta + step, gradient
+        delta = corrected_step(gradient, seen[-20:], R)
+        theta, before = theta + delta, gradient
         yield theta
         gradient = objective.gradient(theta)
         fall = before - gradient
-        if (curvature := step.dot(fall)) > 0:
-            seen = [*seen[-19:], (step / curvature**0.5, fall / curvature**0.5)]
+        curvature = delta.dot(fall)
+        if curvature > 0:
+            seen.append((delta, fall, curvature))
 
 
-def _corrected_step(gradient: Vector, seen: list[tuple[Vector, Vector]], R: Matrix) -> Vector:
-    """Each step seen made the gradient fall by a known amount, and is scaled so step·fall = 1."""
+def corrected_step(gradient: Vector, seen: list[Experiment], R: Matrix) -> Vector:
+    """The Newton step, from what has been seen where possible, and otherwise from −H ≈ RᵀR."""
     if not seen:
         return solve_factored(R, gradient)
-    step, fall = seen[-1]
-    share = step.dot(gradient)  # so much of that fall is in this gradient
-    rest = _corrected_step(gradient - share * fall, seen[:-1], R)
-    return rest + (share - rest.dot(fall)) * step
+    delta, fall, curvature = seen[-1]
+    share = delta.dot(gradient) / curvature
+    r = corrected_step(gradient - share * fall, seen[:-1], R)
+    stray = r.dot(fall) / curvature
+    return r + (share - stray) * delta
 
 
 def least_squares(objective: Objective, start: ArrayLike, R: Matrix) -> Iterator[Vector]:

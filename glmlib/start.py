@@ -1,5 +1,6 @@
 """A first guess at γ, near the data and inside the range where the link is valid."""
 
+import math
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -11,8 +12,6 @@ from glmlib.families import CANONICAL, Family
 from glmlib.links import LINKS
 from glmlib.objective import Blockwise
 from glmlib.problem import Problem
-
-EVERYWHERE = (-np.inf, np.inf)
 
 
 @lru_cache(maxsize=64)
@@ -27,9 +26,14 @@ def score_range(family: Family, link: str) -> tuple[float, float]:
     return low, high
 
 
+def edges(problem: Problem) -> list[float]:
+    """The finite ends of the range of valid scores."""
+    return list(filter(math.isfinite, score_range(problem.family, problem.link)))
+
+
 def typical_score(problem: Problem) -> float:
     """A scale against which a score near 0 can be said to have settled."""
-    if problem.link != "identity" and score_range(problem.family, problem.link) == EVERYWHERE:
+    if problem.link != "identity" and not edges(problem):
         return 1.0  # a score that is a logarithm, or like one, has no units
     level = problem.y if problem.link == CANONICAL else np.abs(problem.y)
     score, offset = _score_of(problem, problem.data.average(level)), problem.data.offset

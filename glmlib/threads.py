@@ -49,7 +49,7 @@ def _with_threads(X: Matrix) -> Iterator[None]:
     with ExitStack() as stack:
         if _taken.acquire(blocking=False):
             stack.callback(_taken.release)
-            count = min((library.num_threads for library in _blas().lib_controllers), default=1)
+            count = min((blas.num_threads or 1 for blas in _blas().lib_controllers), default=1)
             stack.enter_context(_blas().limit(limits=1))
             if count > 1 and X.size * (1 + X.shape[1] / 50) > 3e6:  # else waking them takes longer
                 settings = partial(np.seterr, **np.geterr())  # each thread has its own

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.linalg import LinAlgError
 
 from glmlib import solvers
-from glmlib.arrays import Vector
+from glmlib.arrays import Matrix, Vector
 from glmlib.convergence import TOLERANCE
 from glmlib.objective import Blockwise
 from glmlib.problem import Problem
@@ -22,25 +22,29 @@ def is_large(problem: Problem) -> bool:
     return len(problem.y) * (problem.size**2 + 50) > 500_000
 
 
-def warm_start(objective: Blockwise, gamma: Vector) -> Vector:
+def warm_start(objective: Blockwise, gamma: Vector, information: Matrix) -> Vector:
     """Quasi-Newton steps, with the curvature measured afresh whenever they stop paying.
 
     At the level start all rows curve alike, so the first measurement is little more than XᵀX.
     """
     with suppress(LinAlgError):
         for _ in range(6):
-            end, arrived = _run(objective, gamma)
+            end, arrived = _run(objective, gamma, information)
             if arrived:
                 return end
             gamma = gamma + solvers.halved(objective, gamma, end - gamma)
+            information = objective.information(gamma)
     return gamma
 
 
-def _run(objective: Blockwise, start: Vector) -> tuple[Vector, bool]:
-    """Where the steps from one measurement end, and whether that seems to be the peak."""
+def _run(objective: Blockwise, start: Vector, information: Matrix) -> tuple[Vector, bool]:
+    """Where the steps from one measurement end, and whether that seems to be the peak.
+
+    A step's length is measured by the curvature, so the columns' units don't matter.
+    """
     size = objective.problem.size
     price = 5 + size / 60  # of starting afresh, in pairs of steps
-    iterates = solvers.quasi_newton(objective, start, -objective.information(start))
+    iterates = solvers.quasi_newton(objective, start, -information)
     lengths: list[float] = []
     for before, after in pairwise(islice(iterates, 50)):
         length = math.sqrt(abs((after - before).dot(objective.gradient(before))))

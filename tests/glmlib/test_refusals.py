@@ -165,6 +165,17 @@ def test_separation_among_many_rows(random):
         logistic.fit(X, X[:, 0] > X[:, 2])
 
 
+@pytest.mark.parametrize("model", [SoftmaxRegression(), logistic, GLM("bernoulli", "probit")])
+@pytest.mark.parametrize("rate", [0.5, 0.01])
+@pytest.mark.parametrize("label", [0, 1])
+def test_a_separated_group_among_many_rows_is_not_taken_for_a_peak(model, rate, label, random):
+    X, y = random.normal(size=(15_000, 4)), (random.random(15_000) < rate) ^ label
+    X[:, 0] = random.random(15_000) < 0.001
+    y[X[:, 0] == 1] = 1 - label
+    with pytest.raises(NoMLEError, match="column 0 is 1"):
+        model.fit(X, y)
+
+
 def test_rows_of_weight_zero_do_not_count_as_overlap():
     with pytest.raises(NoMLEError):
         logistic.fit([1, 2, 3, 4], [0, 1, 0, 1], sample_weight=[1, 0, 1, 1])
