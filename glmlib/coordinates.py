@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg import solve_triangular
 
 from glmlib.arrays import Array, Matrix, Vector
-from glmlib.design import Design, WithOnes
+from glmlib.design import Design, Shifted, WithOnes
 from glmlib.linalg import row_blocks, triangle, whiten
 from glmlib.problem import Problem
 
@@ -50,13 +50,15 @@ class Centred:
 
 
 @dataclass
-class Plain(Centred):
-    """The centre is 0, so the caller's rows are used where they lie."""
+class InPlace(Centred):
+    """The same coordinates, but the caller's rows are used where they lie."""
 
     def design(self, X: Matrix) -> Design:
         if X.size < FEW:
             return super().design(X)
         X = X if X.flags.forc else X.copy(order="K")  # or every product would copy it
+        if self.centre.any():
+            return Shifted(X, self.centre)
         return WithOnes(X) if self.intercept else Design(X)
 
 
@@ -105,16 +107,19 @@ def centred(problem: Problem, weights: Vector) -> Centred:
 
 
 def cheapest(problem: Problem) -> Centred:
-    """Many rows are not worth copying to centre them, if they lie around the origin already."""
+    """Many rows are not worth copying to centre them, unless they lie far from the origin."""
     X = problem.data.X
     if X.size < FEW:
         return centred(problem, problem.data.row_weights())
     sample = X[:: 1 + len(X) // 200]
     share = np.full(len(sample), 1 / len(sample))
     centre = share @ sample * problem.intercept  # any point amid the data will do
-    if (centre**2 <= 0.999 * (share @ sample**2)).all():  # within 30 standard deviations
-        return Plain(problem.intercept, 0 * centre)
-    return Centred(problem.intercept, centre)
+    spread = np.sqrt(share @ (sample - centre) ** 2)
+    if (np.abs(centre) <= 30 * spread).all():
+        return InPlace(problem.intercept, 0 * centre)
+    return (InPlace if (np.abs(centre) <= 3000 * spread).all() else Centred)(
+        problem.intercept, centre
+    )
 
 
 def scaled(problem: Problem, weights: Vector) -> Scaled:

@@ -3,7 +3,7 @@
 `dot` starts sooner than `@`, and always lets other threads run meanwhile.
 """
 
-from functools import reduce
+from functools import cache, reduce
 from operator import iadd
 
 import numpy as np
@@ -58,6 +58,25 @@ class WithOnes(Design):
         whole[1:, 1:] = super().outer_total(factors)
         whole[0] = whole[:, 0] = self.total(factors)
         return whole
+
+
+class Shifted(WithOnes):
+    """Behaves as [1, X − centre]. Only the squares, which would lose most digits, need the copy."""
+
+    def __init__(self, X: Matrix, centre: Vector) -> None:
+        super().__init__(X)
+        self.centre, self._copy = centre, cache(lambda: WithOnes(X - centre))
+
+    def times(self, theta: Array) -> Array:
+        return super().times(theta) - theta[..., 1:].dot(self.centre)[..., None]
+
+    def total(self, factors: Array) -> Array:
+        total = super().total(factors)
+        total[..., 1:] -= total[..., :1] * self.centre
+        return total
+
+    def outer_total(self, factors: Vector) -> Matrix:
+        return self._copy().outer_total(factors)
 
 
 def _square(A: Matrix) -> Matrix:

@@ -45,9 +45,8 @@ class Likelihood:
 
     def rows(self, chosen: slice | NDArray[np.intp]) -> "Likelihood":
         """The likelihood of some of the rows."""
-        design, y = type(self.design)(self.X[chosen]), self.y[chosen]
         weights, offset = some(self.weights, chosen), some(self.offset, chosen)
-        return Likelihood(self.family, design, y, self.link, weights, offset)
+        return Likelihood(self.family, self.X[chosen], self.y[chosen], self.link, weights, offset)
 
     def scores(self, theta: ArrayLike) -> Array:
         scores = self.score_changes(np.asarray(theta))

@@ -46,7 +46,7 @@ def test_the_number_of_threads_changes_no_digit(model, data):
 def test_the_layout_and_origin_of_many_rows_do_not_matter(model, data):
     X, y = data
     expected = fitted_values(model, X, y)
-    for other in np.asfortranarray(X), np.repeat(X, 2, axis=1)[:, ::2], X + 1000:
+    for other in np.asfortranarray(X), np.repeat(X, 2, axis=1)[:, ::2], X + 1000, X + 10_000:
         assert_allclose(fitted_values(model, other, y), expected, atol=1e-10)
 
 
