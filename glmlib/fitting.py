@@ -24,7 +24,7 @@ from glmlib.objective import Blockwise
 from glmlib.problem import Fit, Problem
 from glmlib.rank import independent_coordinates
 from glmlib.separation import refuse_if_separated
-from glmlib.start import careful_start, edges, level_start
+from glmlib.start import careful_start, level_start
 from glmlib.threads import working_on
 from glmlib.warm import is_large, warm_start
 
@@ -77,7 +77,7 @@ def _quickly(problem: Problem) -> Fit | None:
     gamma, step = peak(objective, solvers.newton(objective, start), 25, at_start is not None)
     if step is None:
         return None
-    information = objective.information(gamma)
+    information = _at_peak(objective, gamma, step)
     # A warm start can go so far that separated rows round to certainty, and leave a flat top.
     if at_start is not None and (information.diagonal() < 1e-8 * at_start.diagonal()).any():
         return None
@@ -91,14 +91,12 @@ def _carefully(problem: Problem, solver: str) -> Fit:
     check_separation = cache(partial(refuse_if_separated, problem))  # solved at most once
     for attempt in range(5):
         gamma, step = _climb(objective, gamma, solver, check_separation)
-        factors = None if step is None else trusted_factors(objective.information(gamma))
+        factors = None if step is None else trusted_factors(_at_peak(objective, gamma, step))
         # Separated rows can round to certainty, and leave a flat top that looks like a peak.
         if attempt == 0 and not (factors and np.abs(factors[1]).max() < 1e4):
             check_separation()
         if step is not None and factors:
             return _finish(objective, gamma + step, factors[1])
-        if step is None and edges(problem):  # no change of coordinates will move an edge
-            break
         # A few rows may hold nearly all the information. Choose coordinates that suit them.
         theta, coordinates = objective.weights_of(gamma), whitened(problem, _say(objective, gamma))
         if not (np.isfinite(coordinates.R).all() and np.diag(coordinates.R).all()):
@@ -138,6 +136,12 @@ def _without_hessian(problem: Problem) -> Fit:
     if not arrived:
         raise _no_maximum(problem)
     return _finish(objective, gamma, None)
+
+
+def _at_peak(objective: Blockwise, gamma: Vector, step: Vector) -> Matrix:
+    """The information. Under a canonical link it is −H, which is known from one tiny step away."""
+    is_canonical = objective.problem.family.is_canonical(objective.problem.link)
+    return objective.information(gamma if is_canonical else gamma + step)
 
 
 def _trusted_factors(objective: Blockwise, information: Matrix) -> tuple[Matrix, Matrix] | None:
