@@ -8,7 +8,7 @@ from scipy.linalg import solve_triangular
 
 from glmlib.arrays import Array, Matrix, Vector
 from glmlib.design import Design, Shifted, WithOnes
-from glmlib.linalg import row_blocks, triangle, whiten
+from glmlib.linalg import average, row_blocks, triangle, whiten
 from glmlib.problem import Problem
 
 FEW = 50_000  # so few numbers are quicker to work on as a copy, stored column by column
@@ -100,9 +100,9 @@ class Whitened(Centred):
         return whiten(self.R, super().pull_back(coef).T).T
 
 
-def centred(problem: Problem, weights: Vector) -> Centred:
+def centred(problem: Problem, weights: Vector | None) -> Centred:
     X = problem.data.X
-    centre = weights.dot(X) / weights.sum() if problem.intercept else np.zeros(X.shape[1])
+    centre = average(X, weights) if problem.intercept else np.zeros(X.shape[1])
     return Centred(problem.intercept, centre)
 
 
@@ -110,11 +110,10 @@ def cheapest(problem: Problem) -> Centred:
     """Many rows are not worth copying to centre them, unless they lie far from the origin."""
     X = problem.data.X
     if X.size < FEW:
-        return centred(problem, problem.data.row_weights())
+        return centred(problem, problem.data.weights)
     sample = X[:: 1 + len(X) // 200]
-    share = np.full(len(sample), 1 / len(sample))
-    centre = share @ sample * problem.intercept  # any point amid the data will do
-    spread = np.sqrt(share @ (sample - centre) ** 2)
+    centre = average(sample) * problem.intercept  # any point amid the data will do
+    spread = np.sqrt(average((sample - centre) ** 2))
     if (np.abs(centre) <= 30 * spread).all():
         return InPlace(problem.intercept, 0 * centre)
     return (InPlace if (np.abs(centre) <= 3000 * spread).all() else Centred)(

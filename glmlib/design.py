@@ -31,13 +31,18 @@ class Design:
         """Σ factor·xxᵀ."""
         X = self.X
         if X.size < 10_000 or (low := factors.min()) < 0:
-            return (X.T * factors).dot(X)
+            return self._completed((X.T * factors).dot(X), factors)
         if factors.max() <= low * (1 + 1e-15):  # equal but for rounding, so nothing need be copied
             if self._unweighted is None:
-                self._unweighted = _square(X.T)
+                self._unweighted = self._completed(_square(X.T), np.ones(len(X)))
             return low * self._unweighted
         roots = np.sqrt(factors)
-        return reduce(iadd, (_square(X[rows].T * roots[rows]) for rows in row_blocks(*X.shape)))
+        squares = (_square(X[rows].T * roots[rows]) for rows in row_blocks(*X.shape))
+        return self._completed(reduce(iadd, squares), factors)
+
+    def _completed(self, inner: Matrix, factors: Vector) -> Matrix:
+        """The whole sum, given its part for the columns that are stored."""
+        return inner
 
 
 class WithOnes(Design):
@@ -53,9 +58,9 @@ class WithOnes(Design):
     def total(self, factors: Array) -> Array:
         return np.concatenate([factors.sum(-1, keepdims=True), factors.dot(self.X)], -1)
 
-    def outer_total(self, factors: Vector) -> Matrix:
-        whole = np.empty((self.X.shape[1] + 1,) * 2)
-        whole[1:, 1:] = super().outer_total(factors)
+    def _completed(self, inner: Matrix, factors: Vector) -> Matrix:
+        whole = np.empty((len(inner) + 1, len(inner) + 1))
+        whole[1:, 1:] = inner
         whole[0] = whole[:, 0] = self.total(factors)
         return whole
 

@@ -11,7 +11,7 @@ from glmlib.arrays import Matrix, Vector
 from glmlib.errors import InvalidDataError, RankDeficientError
 from glmlib.estimator import SoftClassifier, several_classes
 from glmlib.inputs import Data, shown, training_data
-from glmlib.linalg import column_norms, invert, row_blocks, triangle, trusted_factors
+from glmlib.linalg import average, column_norms, invert, row_blocks, triangle, trusted_factors
 from glmlib.rank import dependent_columns, describe_dependence
 from glmlib.threads import each, working_on
 
@@ -79,8 +79,7 @@ class _Group:
 
     def __init__(self, X: Matrix, rows: NDArray[np.intp]) -> None:
         self.X, self.rows = X, rows
-        sample = X[rows[:: 1 + len(rows) // 200]]
-        self.mean: Vector = np.ones(len(sample)).dot(sample) / len(sample)
+        self.mean = average(X[rows[:: 1 + len(rows) // 200]])
         self.total = np.zeros(X.shape[1])  # Σ (x − μ)
         self.scatter = np.zeros((X.shape[1], X.shape[1]))  # Σ (x − μ)(x − μ)ᵀ
 

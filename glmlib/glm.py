@@ -72,8 +72,8 @@ class GLM(Estimator):
     @np.errstate(over="ignore", invalid="ignore")
     def predict(self, X: ArrayLike, offset: ArrayLike | None = None) -> Vector:
         """The mean of y for each row. A score outside the link's range is an error."""
-        problem = self._fitted().problem
-        return problem.family.link_called(problem.link).response(self._scores(X, offset))
+        scores, problem = self._scores(X, offset), self._statistics.problem
+        return problem.family.link_called(problem.link).response(scores)
 
     def predict_proba(self, X: ArrayLike) -> Matrix:
         """For the Bernoulli family: the probability of each of `classes_`, for each row."""

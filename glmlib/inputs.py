@@ -41,11 +41,6 @@ class Data:
     def row_offsets(self) -> Vector:
         return np.zeros(len(self.X)) if self.offset is None else self.offset
 
-    def average(self, values: Array) -> Array:
-        if self.weights is None:
-            return values.sum(axis=0) / len(values)
-        return self.weights.dot(values) / self.weights.sum()
-
     def numeric_y(self) -> Vector:
         return _finite(_numbers(self.y, "y", self.rows), ["y"], self.rows)
 
@@ -124,9 +119,9 @@ def new_rows(X: Any, names: list[Any] | None, width: int, check: bool = True) ->
             f"X has {table.shape[1]} column(s), but the model was fitted to {width}. "
             "Pass the same columns; a single row goes in double brackets, as [[1, 2]]."
         )
-    rows = range(len(table))
-    table = _features(table, names, rows)
-    return _finite(table, _column_labels(names, width), rows) if check else table
+    if table.dtype != float:
+        table = _features(table, names, range(len(table)))
+    return _finite(table, _column_labels(names, width), range(len(table))) if check else table
 
 
 def numbers_per_row(values: Any, name: str, n: int) -> Vector:

@@ -18,6 +18,20 @@ from glmlib.shortcuts import Natural
 Terms = dict[str, Any]
 
 
+def natural(family: Family, link_name: str, s: Array) -> Natural:
+    """Each row's η, and its first two derivatives by the score. η is NaN where invalid."""
+    if link_name in family.shortcuts:
+        return family.shortcuts[link_name](s)
+    link = family.link_called(link_name)
+    mean = link.response(s)
+    valid = (s > link.lowest_score) & (family.support.low < mean) & (mean < family.support.high)
+    eta = np.where(valid, family.natural(mean), np.nan)
+    # Differentiate a'(η(s)) = μ(s) once, and again.
+    variance = family.variance(eta)
+    slope = link.slope(s) / variance
+    return eta, slope, (link.curvature(s) - family.third_cumulant(eta) * slope**2) / variance
+
+
 class Likelihood:
     """ℓ(θ) for the rows of X, which includes a column of ones if the model has an intercept.
 
@@ -58,20 +72,6 @@ class Likelihood:
             return self.design.times(step)
         return self.design.times(step.reshape(self.y.shape[1], -1)).T
 
-    def natural(self, s: Array) -> Natural:
-        """Each row's η, and its first two derivatives by the score. η is NaN where invalid."""
-        family = self.family
-        if self.link in family.shortcuts:
-            return family.shortcuts[self.link](s)
-        link = family.link_called(self.link)
-        mean = link.response(s)
-        valid = (s > link.lowest_score) & (family.support.low < mean) & (mean < family.support.high)
-        eta = np.where(valid, family.natural(mean), np.nan)
-        # Differentiate a'(η(s)) = μ(s) once, and again.
-        variance = family.variance(eta)
-        slope = link.slope(s) / variance
-        return eta, slope, (link.curvature(s) - family.third_cumulant(eta) * slope**2) / variance
-
     def expansion(self, s: Array, wanted: Container[str]) -> Terms:
         """Whichever are wanted of the "value", "gradient", "hessian" and "information".
 
@@ -79,7 +79,7 @@ class Likelihood:
         and the Hessian weights each row by its variance.
         """
         family, terms = self.family, {}
-        eta, slope, bend = (s, 1.0, 0.0) if self.is_canonical else self.natural(s)
+        eta, slope, bend = natural(family, self.link, s)
         if "value" in wanted:  # Σ w·(yη − a)
             terms["value"] = self.weighted(family.exponent(self.y, eta)).sum()
         if "gradient" in wanted or "hessian" in wanted:
@@ -115,7 +115,7 @@ class Likelihood:
         return self.expansion(self.scores(theta), ["information"])["information"]
 
     def row_information(self, s: Array) -> Array:
-        eta, slope, _ = self.natural(s)
+        eta, slope, _ = natural(self.family, self.link, s)
         return self.family.variance(eta) * slope * slope
 
     def weighted(self, values: Array) -> Array:

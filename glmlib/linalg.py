@@ -10,7 +10,7 @@ import numpy as np
 from numpy.linalg import LinAlgError
 from scipy.linalg import blas, lapack, qr, solve_triangular
 
-from glmlib.arrays import Matrix, Vector
+from glmlib.arrays import Array, Matrix, Vector
 
 # Going through XᵀX loses about as many digits as this has. Beyond it, we factorise X itself.
 MOST_INFLATION = 1e6
@@ -25,6 +25,13 @@ def row_blocks(rows: int, width: int, size: int = 2**16) -> list[slice]:
         return [slice(0, rows)]
     count = math.ceil(rows / max(min(4 * width, 4096), size // width))
     return [slice(rows * j // count, rows * (j + 1) // count) for j in range(count)]
+
+
+def average(rows: Array, weights: Vector | None = None) -> Array:
+    """As a product, which is several times as quick as `mean` on a table of short rows."""
+    if weights is None:
+        return np.ones(len(rows)).dot(rows) / len(rows)
+    return weights.dot(rows) / weights.sum()
 
 
 def cholesky(matrix: Matrix) -> Matrix:

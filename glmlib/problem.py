@@ -25,7 +25,7 @@ class Problem:
         # The number of free parameters. One class's weights are redundant.
         self.size = self.width * (self.y.shape[1] - 1 if self.y.ndim == 2 else 1)
 
-    def likelihood(self, X: Matrix | Design, rows: slice = slice(None)) -> Likelihood:
+    def likelihood(self, X: Design, rows: slice) -> Likelihood:
         weights, offset = some(self.data.weights, rows), some(self.data.offset, rows)
         return Likelihood(self.family, X, self.y[rows], self.link, weights, offset)
 

@@ -82,13 +82,13 @@ def fisher_scoring(objective: Objective, start: ArrayLike) -> Iterator[Vector]:
 
 
 def quasi_newton(objective: Objective, start: ArrayLike, hessian: Matrix) -> Iterator[Vector]:
-    """L-BFGS: Newton's method with an old Hessian, corrected by what the last 20 steps revealed."""
+    """L-BFGS: Newton's method with an old Hessian, corrected by what its last 3 steps revealed."""
     theta, R = np.array(start, dtype=float), cholesky(-hessian)
     yield theta
     gradient = objective.gradient(theta)
     seen: list[Experiment] = []
     while True:
-        delta = corrected_step(gradient, seen[-20:], R)
+        delta = corrected_step(gradient, seen[-3:], R)
         theta, before = theta + delta, gradient
         yield theta
         gradient = objective.gradient(theta)

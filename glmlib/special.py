@@ -9,7 +9,7 @@ from glmlib.arrays import Array
 @np.errstate(over="ignore")  # to infinity, whose reciprocal is the right answer
 def sigmoid(z: Array) -> Array:
     """g(z). On long arrays this is quicker than SciPy's `expit`."""
-    return 1.0 / (1.0 + np.exp(-z))
+    return np.reciprocal(1.0 + np.exp(-z))
 
 
 def softplus(z: Array) -> Array:

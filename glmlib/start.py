@@ -9,6 +9,7 @@ import numpy as np
 from glmlib.arrays import Array, Vector
 from glmlib.errors import ConvergenceError
 from glmlib.families import CANONICAL, Family
+from glmlib.linalg import average
 from glmlib.links import LINKS
 from glmlib.objective import Blockwise
 from glmlib.problem import Problem
@@ -36,7 +37,7 @@ def typical_score(problem: Problem) -> float:
     if problem.link != "identity" and not edges(problem):
         return 1.0  # a score that is a logarithm, or like one, has no units
     level = problem.y if problem.link == CANONICAL else np.abs(problem.y)
-    score, offset = _score_of(problem, problem.data.average(level)), problem.data.offset
+    score, offset = _score_of(problem, average(level, problem.data.weights)), problem.data.offset
     unit = float(np.nan_to_num(np.abs(score), posinf=0))
     return unit if offset is None else unit + np.abs(offset).mean()
 
@@ -45,8 +46,8 @@ def level_start(problem: Problem) -> Array:
     """θ with every coefficient 0, and an intercept that suits the average row."""
     data, theta = problem.data, np.zeros((problem.width, *problem.y.shape[1:]))
     if problem.intercept:
-        level = _score_of(problem, data.average(problem.y))
-        theta[0] = level if data.offset is None else level - data.average(data.offset)
+        level = _score_of(problem, average(problem.y, data.weights))
+        theta[0] = level if data.offset is None else level - average(data.offset, data.weights)
     return theta
 
 
@@ -68,9 +69,9 @@ def _score_of(problem: Problem, mean: Array) -> Array:
 
 def _target_scores(problem: Problem) -> list[Array]:
     """The scores of means halfway from y to its average, and of two constant means."""
-    y = problem.y
-    average, size = problem.data.average(y), problem.data.average(np.abs(y))
-    means = (y + average) / 2, np.full(1, average), np.full(1, size)
+    y, weights = problem.y, problem.data.weights
+    level, size = average(y, weights), average(np.abs(y), weights)
+    means = (y + level) / 2, np.full(1, level), np.full(1, size)
     return [_score_of(problem, mean) for mean in means]
 
 

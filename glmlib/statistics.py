@@ -10,6 +10,7 @@ from scipy.special import chdtrc
 from glmlib.arrays import Matrix, Vector
 from glmlib.errors import ConvergenceError, NoMLEError
 from glmlib.fitting import MOST_PARAMETERS, solve
+from glmlib.likelihood import natural
 from glmlib.linalg import column_norms, row_blocks
 from glmlib.problem import Fit, Problem
 from glmlib.shortcuts import Natural
@@ -24,7 +25,7 @@ class Statistics:
 
     @cached_property
     def natural(self) -> Natural:
-        return self.problem.likelihood(self.problem.data.X).natural(self.fit.scores)
+        return natural(self.problem.family, self.problem.link, self.fit.scores)
 
     @property
     def degrees_of_freedom(self) -> int:
@@ -49,8 +50,10 @@ class Statistics:
         """Pearson's estimate, or NaN if the fit has left no residuals to estimate it from."""
         if not self.problem.family.estimates_dispersion:
             return 1.0
-        blocks, spare = row_blocks(len(self.problem.y), 4), self.degrees_of_freedom
-        squares = sum(self._pearson_squares(rows).sum() for rows in blocks)
+        squares, spare = 0.0, self.degrees_of_freedom
+        for rows in row_blocks(len(self.problem.y), 1, size=10_000):  # more would wake BLAS threads
+            errors, ratios = self._errors_over_variances(rows)
+            squares += errors.dot(ratios)
         return float(squares / spare) if spare > 0 else np.nan
 
     @cached_property
@@ -83,15 +86,20 @@ class Statistics:
         errors = self.problem.family.error(self.problem.y, self.natural[0])
         if kind == "response":
             return errors
-        squares = self._pearson_squares(slice(None)) if kind == "pearson" else self._row_deviances()
+        if kind == "pearson":
+            squares = errors * self._errors_over_variances(slice(None))[1]
+        else:
+            squares = self._row_deviances()
         return np.sign(errors) * np.sqrt(squares)
 
-    def _pearson_squares(self, rows: slice) -> Vector:
-        part = self.problem.likelihood(self.problem.data.X[rows], rows)
-        eta = part.natural(self.fit.scores[rows])[0]
-        errors = part.family.error(part.y, eta)
+    def _errors_over_variances(self, rows: slice) -> tuple[Vector, Vector]:
+        """y − μ, and that over its variance. Their product is the squared Pearson residual."""
+        family, weights = self.problem.family, self.problem.data.weights
+        eta = natural(family, self.problem.link, self.fit.scores[rows])[0]
+        errors = family.error(self.problem.y[rows], eta)
         # A row whose mean has rounded to y has no variance either, and its residual tends to 0.
-        return part.weighted(errors / (part.family.variance(eta) + sys.float_info.min) * errors)
+        ratios = errors / (family.variance(eta) + sys.float_info.min)
+        return errors, ratios if weights is None else ratios * weights[rows]
 
     def _row_deviances(self) -> Vector:
         deviances = self.problem.family.deviance(self.problem.y, self.natural[0])

@@ -56,7 +56,7 @@ def test_quasi_newton_takes_the_steps_of_the_bfgs_formula(random):
     X = random.normal(size=(60, 4))
     likelihood = Likelihood(poisson, X, random.poisson(np.exp(X[:, 0] / 2)))
     guess = likelihood.hessian(np.zeros(4))
-    iterates = path(solvers.quasi_newton(likelihood, np.zeros(4), guess), 6)
+    iterates = path(solvers.quasi_newton(likelihood, np.zeros(4), guess), 4)  # none forgotten
     for before, after in pairwise(iterates):
         step, change = after - before, likelihood.gradient(after) - likelihood.gradient(before)
         assert_allclose(step, np.linalg.solve(-guess, likelihood.gradient(before)), atol=1e-12)
