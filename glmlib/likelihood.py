@@ -128,10 +128,12 @@ class Likelihood:
             return self.design.outer_total(self.weighted(factors))
         k, pairs = factors.shape[1], list(combinations(range(factors.shape[1]), 2))
         found = np.array([self._sum_of_outer_products(-factors[:, j, m]) for j, m in pairs])
-        blocks, (j, m) = np.zeros((k, k, *found.shape[1:])), np.transpose(pairs)
+        (j, m), d = np.transpose(pairs), found.shape[1]
+        whole = np.zeros((k * d, k * d))
+        blocks = whole.reshape(k, d, k, d).swapaxes(1, 2)  # a view
         blocks[j, m] = blocks[m, j] = -found
         blocks[range(k), range(k)] = -blocks.sum(axis=0)  # as each factor's rows sum to 0
-        return blocks.swapaxes(1, 2).reshape(k * len(found[0]), -1)
+        return whole
 
 
 def _for_each_row(values: ArrayLike, n: int) -> Vector:

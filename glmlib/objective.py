@@ -109,5 +109,7 @@ class Blockwise:
         return self.problem.likelihood(self.coordinates.design(self.problem.data.X[rows]), rows)
 
 
-def _added(one: Terms, other: Terms) -> Terms:
-    return {name: term + other[name] for name, term in one.items()}
+def _added(total: Terms, more: Terms) -> Terms:
+    for name in total:
+        total[name] += more[name]
+    return total
