@@ -5,13 +5,14 @@ NumPy and SciPy each bring their own BLAS, and the idle threads of one hold up t
 a fit BLAS gets one thread, and as many threads as it had each take a share of the rows.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import cache, partial
 from threading import Lock
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -23,7 +24,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MOST_THREADS = 8  # they take turns at the interpreter's lock between NumPy calls
-_pool: ContextVar[Executor | None] = ContextVar("pool", default=None)
+_map: ContextVar[Callable[..., Iterator[Any]]] = ContextVar("map", default=map)
 _taken = Lock()  # BLAS has one setting for the whole process, so only one fit may change it
 
 
@@ -34,8 +35,7 @@ def shares(rows: int, width: int) -> list[slice]:
 
 def each(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
     """The results in order, so that their sum does not depend on the number of threads."""
-    pool = _pool.get() if len(items) > 1 else None
-    return pool.map(work, items) if pool else map(work, items)
+    return _map.get()(work, items) if len(items) > 1 else map(work, items)
 
 
 def working_on(X: Matrix) -> AbstractContextManager[object]:
@@ -50,12 +50,26 @@ def _with_threads(X: Matrix) -> Iterator[None]:
         if _taken.acquire(blocking=False):
             stack.callback(_taken.release)
             count = min((blas.num_threads or 1 for blas in _blas().lib_controllers), default=1)
+            count = min(count, MOST_THREADS)
             stack.enter_context(_blas().limit(limits=1))
             if count > 1 and X.size * (1 + X.shape[1] / 50) > 3e6:  # else waking them takes longer
                 settings = partial(np.seterr, **np.geterr())  # each thread has its own
-                pool = ThreadPoolExecutor(min(count, MOST_THREADS), "glmlib", settings)
-                stack.callback(_pool.reset, _pool.set(stack.enter_context(pool)))
+                pool = stack.enter_context(ThreadPoolExecutor(count, "glmlib", settings))
+                stack.callback(_map.reset, _map.set(partial(_in_order, pool, 2 * count)))
         yield
+
+
+def _in_order(
+    pool: Executor, most: int, work: Callable[[Item], Result], items: Sequence[Item]
+) -> Iterator[Result]:
+    """Like `pool.map`, but with at `most` so many results waiting, for each may be a Hessian."""
+    waiting: deque[Future[Result]] = deque()
+    for item in items:
+        waiting.append(pool.submit(work, item))
+        if len(waiting) == most:
+            yield waiting.popleft().result()
+    while waiting:
+        yield waiting.popleft().result()
 
 
 @cache
