@@ -107,7 +107,10 @@ def centred(problem: Problem, weights: Vector | None) -> Centred:
 
 
 def cheapest(problem: Problem) -> Centred:
-    """Many rows are not worth copying to centre them, unless they lie far from the origin."""
+    """Many rows are not worth copying to centre them, unless they lie far from the origin.
+
+    The limits keep the digits lost to about three: in squares at 30, and in sums at 3,000.
+    """
     X = problem.data.X
     if X.size < FEW:
         return centred(problem, problem.data.weights)
@@ -116,9 +119,9 @@ def cheapest(problem: Problem) -> Centred:
     spread = np.sqrt(average((sample - centre) ** 2))
     if (np.abs(centre) <= 30 * spread).all():
         return InPlace(problem.intercept, 0 * centre)
-    return (InPlace if (np.abs(centre) <= 3000 * spread).all() else Centred)(
-        problem.intercept, centre
-    )
+    if (np.abs(centre) <= 3000 * spread).all():
+        return InPlace(problem.intercept, centre)
+    return Centred(problem.intercept, centre)
 
 
 def scaled(problem: Problem, weights: Vector) -> Scaled:

@@ -36,7 +36,6 @@ class GDA(SoftClassifier):
         table = data.X if data.X.flags.forc else data.X.copy(order="K")  # or each `take` would
         with np.errstate(all="ignore"), working_on(table):  # if XᵀX overflows, it is not used
             groups = [_Group(table, rows) for rows in np.split(order, counts.cumsum()[:-1])]
-            _measure(groups)
             if self.shared_covariance:
                 roots = [_covariance_root(groups, data, "each class")]
             else:
@@ -75,13 +74,11 @@ class GDA(SoftClassifier):
 
 
 class _Group:
-    """The rows of one class. `_measure` makes the mean exact, and fills in the scatter."""
+    """The rows of one class. The mean is rough until `_scatter` has run."""
 
     def __init__(self, X: Matrix, rows: NDArray[np.intp]) -> None:
         self.X, self.rows = X, rows
         self.mean = average(X[rows[:: 1 + len(rows) // 200]])
-        self.total = np.zeros(X.shape[1])  # Σ (x − μ)
-        self.scatter = np.zeros((X.shape[1], X.shape[1]))  # Σ (x − μ)(x − μ)ᵀ
 
     def deviations(self, block: slice) -> Matrix:
         X, chosen = self.X, self.rows[block]
@@ -93,21 +90,24 @@ class _Group:
         return row_blocks(len(self.rows), len(self.mean), size=2**18)
 
 
-def _measure(groups: list[_Group]) -> None:
-    """One pass from each rough mean finds the exact mean, and the scatter about it."""
+def _scatter(groups: Sequence[_Group]) -> Matrix:
+    """Σ (x − μ)(x − μ)ᵀ. One pass from each rough mean finds this and the exact mean."""
 
-    def sums(task: tuple[_Group, slice]) -> tuple[_Group, Vector, Matrix]:
-        group, block = task
-        rows = group.deviations(block)
-        return group, np.ones(len(rows)).dot(rows), rows.T.dot(rows)
+    def sums(task: tuple[int, slice]) -> tuple[int, Vector, Matrix]:
+        place, block = task
+        rows = groups[place].deviations(block)
+        return place, np.ones(len(rows)).dot(rows), rows.T.dot(rows)
 
-    for group, total, products in each(sums, [(g, block) for g in groups for block in g.blocks()]):
-        group.total += total
-        group.scatter += products
-    for group in groups:
-        shift = group.total / len(group.rows)
+    d = len(groups[0].mean)
+    totals, scatter = np.zeros((len(groups), d)), np.zeros((d, d))
+    tasks = [(place, block) for place, group in enumerate(groups) for block in group.blocks()]
+    for place, total, products in each(sums, tasks):
+        totals[place] += total
+        scatter += products
+    shifts = totals / [[len(group.rows)] for group in groups]
+    for group, shift in zip(groups, shifts, strict=True):
         group.mean += shift
-        group.scatter -= group.total[:, None] * shift
+    return scatter - totals.T.dot(shifts)
 
 
 def _covariance_root(groups: Sequence[_Group], data: Data, where: str) -> tuple[Matrix, Matrix]:
@@ -119,7 +119,7 @@ def _covariance_root(groups: Sequence[_Group], data: Data, where: str) -> tuple[
             f"The covariance within {where} is singular: {d} column(s) need at least "
             f"{d + len(groups)} rows, not {n}. Drop columns{advice}."
         )
-    scatter = np.asarray(sum(group.scatter for group in groups))
+    scatter = _scatter(groups)
     levels = column_norms(np.array([np.sqrt(len(group.rows)) * group.mean for group in groups]))
     if factors := trusted_factors(scatter, levels):
         return factors[0] / n**0.5, factors[1] * n**0.5

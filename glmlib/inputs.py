@@ -54,11 +54,11 @@ class Data:
             if len(classes) > 16:
                 break
             matches = (y == classes[:, None]).view(np.uint8)
-            if np.count_nonzero(matches) == len(y):
-                places = np.arange(len(classes), dtype=np.uint8)
-                return classes, matches[1] if len(places) == 2 else np.einsum(
-                    "k,kn", places, matches
-                )
+            if np.count_nonzero(matches) != len(y):
+                continue
+            if len(classes) == 2:
+                return classes, matches[1]
+            return classes, np.einsum("k,kn", np.arange(len(classes), dtype=np.uint8), matches)
         return np.unique(y, return_inverse=True)
 
     def _object_classes(self) -> tuple[NDArray[Any], Codes]:

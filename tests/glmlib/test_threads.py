@@ -30,6 +30,14 @@ def two_threads():
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("glmlib")]
 
 
+def peak_memory(model, X, y):
+    tracemalloc.start()
+    model.fit(X, y)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
 def fitted_values(model, X, y):
     model.fit(X, y)
     return model.predict(X[:50]) if isinstance(model, GLM) else model.predict_proba(X[:50])
@@ -76,11 +84,12 @@ def test_one_bad_number_among_many_is_named(model, bad, data):
 def test_a_fit_needs_less_memory_than_a_copy_of_x(model, order, random):
     X = np.asarray(random.normal(100, size=(200_000, 20)), order=order)
     y = (X[:, 0] + random.logistic(size=len(X)) > 100).astype(int)
-    tracemalloc.start()
-    model.fit(X, y)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < X.nbytes
+    assert peak_memory(model, X, y) < X.nbytes
+
+
+def test_a_shared_covariance_needs_no_matrix_for_each_class(random):
+    X, y = random.normal(size=(5000, 100)), np.arange(5000) % 500
+    assert peak_memory(GDA(), X, y) < X.nbytes
 
 
 def test_fits_may_run_side_by_side(data):
