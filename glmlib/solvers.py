@@ -88,14 +88,14 @@ def quasi_newton(objective: Objective, start: ArrayLike, hessian: Matrix) -> Ite
     gradient = objective.gradient(theta)
     seen: list[Experiment] = []
     while True:
-        delta = corrected_step(gradient, seen[-3:], R)
+        delta = corrected_step(gradient, seen, R)
         theta, before = theta + delta, gradient
         yield theta
         gradient = objective.gradient(theta)
         fall = before - gradient
         curvature = delta.dot(fall)
         if curvature > 0:
-            seen.append((delta, fall, curvature))
+            seen = [*seen[-2:], (delta, fall, curvature)]
 
 
 def corrected_step(gradient: Vector, seen: list[Experiment], R: Matrix) -> Vector:
