@@ -1,6 +1,7 @@
 """Names for the kinds of array that the library passes around."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,3 +15,13 @@ Pointwise = Callable[[Array], Array]
 def some(values: Vector | None, rows: slice | NDArray[np.intp]) -> Vector | None:
     """Some rows of the weights or the offset, which are None if the caller gave none."""
     return None if values is None else values[rows]
+
+
+def sample_of(rows: NDArray[Any], most: int = 200) -> NDArray[Any]:
+    """Evenly spaced rows, as a view."""
+    return rows[:: 1 + len(rows) // most]
+
+
+def contiguous(X: Matrix) -> Matrix:
+    """X stored by rows or by columns, with no gaps. Otherwise each `dot` or `take` copies it."""
+    return X if X.flags.forc else X.copy(order="K")

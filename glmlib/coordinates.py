@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from glmlib.arrays import Array, Matrix, Vector
+from glmlib.arrays import Array, Matrix, Vector, contiguous, sample_of
 from glmlib.design import Design, Shifted, WithOnes
 from glmlib.linalg import average, row_blocks, triangle, whiten
 from glmlib.problem import Problem
@@ -56,7 +56,7 @@ class InPlace(Centred):
     def design(self, X: Matrix) -> Design:
         if X.size < FEW:
             return super().design(X)
-        X = X if X.flags.forc else X.copy(order="K")  # or every product would copy it
+        X = contiguous(X)
         if self.centre.any():
             return Shifted(X, self.centre)
         return WithOnes(X) if self.intercept else Design(X)
@@ -114,7 +114,7 @@ def cheapest(problem: Problem) -> Centred:
     X = problem.data.X
     if X.size < FEW:
         return centred(problem, problem.data.weights)
-    sample = X[:: 1 + len(X) // 200]
+    sample = sample_of(X)
     centre = average(sample) * problem.intercept  # any point amid the data will do
     spread = np.sqrt(average((sample - centre) ** 2))
     if (np.abs(centre) <= 30 * spread).all():

@@ -18,7 +18,7 @@ from glmlib.convergence import level_point, peak
 from glmlib.coordinates import Centred, cheapest, scaled, whitened
 from glmlib.errors import ConvergenceError
 from glmlib.families import gaussian
-from glmlib.likelihood import Likelihood
+from glmlib.likelihood import Likelihood, natural
 from glmlib.linalg import invert, trusted_factors
 from glmlib.objective import Blockwise
 from glmlib.problem import Fit, Problem
@@ -155,7 +155,8 @@ def _say(objective: Blockwise, gamma: Vector) -> Vector:
     """How much information each row holds at γ."""
 
     def held(part: Likelihood, _: slice) -> Array:
-        each = part.row_information(part.scores(objective.padded(gamma)))
+        eta, slope, _bend = natural(part.family, part.link, part.scores(objective.padded(gamma)))
+        each = part.row_information(eta, slope)
         return part.weighted(each if each.ndim == 1 else np.einsum("ijj->i", each))
 
     return np.concatenate(list(objective.each(held)))

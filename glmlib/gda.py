@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from glmlib.arrays import Matrix, Vector
+from glmlib.arrays import Matrix, Vector, contiguous, sample_of
 from glmlib.errors import InvalidDataError, RankDeficientError
 from glmlib.estimator import SoftClassifier, several_classes
 from glmlib.inputs import Data, shown, training_data
@@ -33,7 +33,7 @@ class GDA(SoftClassifier):
         classes, codes = several_classes(data)
         counts = np.bincount(codes)
         order = np.argsort(codes.astype(np.min_scalar_type(len(classes))), kind="stable")
-        table = data.X if data.X.flags.forc else data.X.copy(order="K")  # or each `take` would
+        table = contiguous(data.X)
         with np.errstate(all="ignore"), working_on(table):  # if XᵀX overflows, it is not used
             groups = [_Group(table, rows) for rows in np.split(order, counts.cumsum()[:-1])]
             if self.shared_covariance:
@@ -78,7 +78,7 @@ class _Group:
 
     def __init__(self, X: Matrix, rows: NDArray[np.intp]) -> None:
         self.X, self.rows = X, rows
-        self.mean = average(X[rows[:: 1 + len(rows) // 200]])
+        self.mean = average(X[sample_of(rows)])
 
     def deviations(self, block: slice) -> Matrix:
         X, chosen = self.X, self.rows[block]

@@ -8,7 +8,7 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from glmlib.arrays import Array, Matrix, Vector, some
+from glmlib.arrays import Array, Matrix, Vector, sample_of, some
 from glmlib.errors import InvalidDataError
 
 Rows = NDArray[np.intp] | range
@@ -156,7 +156,7 @@ def _likely_classes(y: NDArray[Any]) -> Iterator[NDArray[Any]]:
     """Sorting every label is slow. The two extremes are often all there is, or else a sample."""
     if y.dtype.kind in "biuf":
         yield np.array([y[y.argmin()], y[y.argmax()]])
-    yield np.unique(y[:: 1 + len(y) // 1000])
+    yield np.unique(sample_of(y, 1000))
     yield np.unique(y)
 
 

@@ -89,7 +89,7 @@ class Likelihood:
             curvature = variance if self.is_canonical else variance * slope * slope - errors * bend
             terms["hessian"] = -self._sum_of_outer_products(curvature)
         if "information" in wanted:  # Σ w·a''·η'²·xxᵀ
-            terms["information"] = self._sum_of_outer_products(self.row_information(s))
+            terms["information"] = self._sum_of_outer_products(self.row_information(eta, slope))
         if "gradient" in wanted:  # Σ w·(y − a')·η'·x
             pulls = errors if self.is_canonical else errors * slope
             terms["gradient"] = self.design.total(self.weighted(pulls.T)).ravel()
@@ -114,8 +114,7 @@ class Likelihood:
         """The mean of −H over y, in which the errors average to 0."""
         return self.expansion(self.scores(theta), ["information"])["information"]
 
-    def row_information(self, s: Array) -> Array:
-        eta, slope, _ = natural(self.family, self.link, s)
+    def row_information(self, eta: Array, slope: Array | float) -> Array:
         return self.family.variance(eta) * slope * slope
 
     def weighted(self, values: Array) -> Array:

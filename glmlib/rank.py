@@ -22,11 +22,12 @@ def independent_coordinates(problem: Problem) -> Whitened:
             f"{n} row(s) cannot determine {problem.width} coefficients. "
             "Drop columns, or pass l2 > 0."
         )
-    coordinates = whitened(problem, data.row_weights())
+    weights = data.row_weights()
+    coordinates = whitened(problem, weights)
     if problem.l2 or not data.X.size:
         return coordinates
     own, R = slice(int(problem.intercept), None), coordinates.R
-    sizes = np.hypot(column_norms(R)[own], coordinates.centre * np.sqrt(data.row_weights().sum()))
+    sizes = np.hypot(column_norms(R)[own], coordinates.centre * np.sqrt(weights.sum()))
     if culprits := [data.columns[j] for j in dependent_columns(R[own, own], sizes)]:
         raise RankDeficientError(
             f"{describe_dependence(culprits, problem.intercept)}, so many fits are equally good. "

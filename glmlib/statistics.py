@@ -83,14 +83,11 @@ class Statistics:
         return self.dispersion * root @ root.T
 
     def residuals(self, kind: str) -> Vector:
-        errors = self.problem.family.error(self.problem.y, self.natural[0])
-        if kind == "response":
-            return errors
         if kind == "pearson":
-            squares = errors * self._errors_over_variances(slice(None))[1]
-        else:
-            squares = self._row_deviances()
-        return np.sign(errors) * np.sqrt(squares)
+            errors, ratios = self._errors_over_variances(slice(None))
+            return np.sign(errors) * np.sqrt(errors * ratios)
+        errors = self.problem.family.error(self.problem.y, self.natural[0])
+        return errors if kind == "response" else np.sign(errors) * np.sqrt(self._row_deviances())
 
     def _errors_over_variances(self, rows: slice) -> tuple[Vector, Vector]:
         """y − μ, and that over its variance. Their product is the squared Pearson residual."""
@@ -127,18 +124,16 @@ def likelihood_ratio(smaller: Statistics, larger: Statistics) -> LikelihoodRatio
         raise ValueError("The test does not hold for penalised fits. Fit both with l2=0.")
     if (repr(one.family), one.link) != (repr(other.family), other.link):
         raise ValueError("The models differ in family or link, so neither is nested in the other.")
-    if not (
-        np.array_equal(one.y, other.y)
-        and np.array_equal(one.data.row_weights(), other.data.row_weights())
-    ):
+    weights = other.data.row_weights()
+    if not (np.array_equal(one.y, other.y) and np.array_equal(one.data.row_weights(), weights)):
         raise ValueError("The models were fitted to different y or weights. Use the same rows.")
     extra = smaller.degrees_of_freedom - larger.degrees_of_freedom
     if extra <= 0:
         raise ValueError("The second model must have more coefficients than the first.")
     # At its maximum, a model's errors are orthogonal to every change of score that it could make.
-    pulls = other.data.row_weights() * larger.residuals("response") * larger.natural[1]
+    pulls = weights * larger.residuals("response") * larger.natural[1]
     change = smaller.fit.scores - larger.fit.scores
-    noise = 1e-9 * np.abs(other.data.row_weights() * other.y * larger.natural[1]) @ np.abs(change)
+    noise = 1e-9 * np.abs(weights * other.y * larger.natural[1]) @ np.abs(change)
     if abs(pulls @ change) > 1e-6 * np.abs(pulls) @ np.abs(change) + noise:
         raise ValueError(
             "The first model is not nested in the second. Give the second all of its columns, "

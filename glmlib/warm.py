@@ -11,7 +11,7 @@ import numpy as np
 from numpy.linalg import LinAlgError
 
 from glmlib import solvers
-from glmlib.arrays import Matrix, Vector
+from glmlib.arrays import Matrix, Vector, sample_of
 from glmlib.convergence import TOLERANCE
 from glmlib.objective import Blockwise
 from glmlib.problem import Problem
@@ -65,5 +65,5 @@ def _run(objective: Blockwise, start: Vector, information: Matrix) -> tuple[Vect
 def _reach(objective: Blockwise, step: Vector) -> np.floating:
     """Roughly the furthest that the step moves a score, against the size of a typical one."""
     problem = objective.problem
-    few = objective.coordinates.columns(problem.data.X[:: 1 + len(problem.y) // 200])
+    few = objective.coordinates.columns(sample_of(problem.data.X))
     return np.abs(few @ step.reshape(-1, problem.width).T).max() / typical_score(problem)
